@@ -1,0 +1,162 @@
+"""Write a search once, in plain Python; compile it when it is first called.
+
+Three decorators mark compiled code. None of them imports Numba, so `import andrey` stays quick.
+
+- `kernel`: a function that compiled code may call.
+- `record`: a NamedTuple of arrays whose methods compiled code may call. The record's type picks
+  the implementation, so one search serves every test or score.
+- `entry`: a function that Python calls. It is compiled without the GIL and cached on disk.
+  `entry.interpreted` runs the same source in Python, for tests and scores that are not records.
+
+Compiled code allocates nothing and returns no array: Python hands it its workspace. That lets it
+drop reference counting, which otherwise costs more than a partial-correlation test.
+"""
+
+import functools
+import hashlib
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+C = TypeVar("C", bound=type)
+
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+_kernels: list[FunctionType] = []
+_methods: dict[str, dict[type, FunctionType]] = {}
+_known_to_numba: set[object] = set()
+_lock = threading.Lock()
+
+
+def kernel(function: F) -> F:
+    """Let compiled code call `function`."""
+    assert isinstance(function, FunctionType)
+    _kernels.append(function)
+    return function
+
+
+def vectorized(function: F) -> F:
+    """A kernel whose sums may be reordered, which SIMD needs. Test what depends on its result."""
+    function.__dict__["options"] = {"fastmath": {"reassoc", "contract", "nsz", "nnan", "ninf"}}
+    return kernel(function)
+
+
+def inlined(function: F) -> F:
+    """A kernel for an inner loop, where passing the records would cost more than the work."""
+    function.__dict__["options"] = {"forceinline": True}
+    return kernel(function)
+
+
+def record(cls: C) -> C:
+    """Let compiled code call the public methods of the NamedTuple `cls`. They are inlined."""
+    for name, member in vars(cls).items():
+        if isinstance(member, FunctionType) and not name.startswith("_"):
+            _methods.setdefault(name, {})[cls] = member
+    return cls
+
+
+class entry(Generic[P, R]):
+    """A function that is compiled, or loaded from the disk cache, at its first call."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.interpreted = function
+        self._dispatcher: Callable[P, R] | None = None
+        self.__doc__ = function.__doc__
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if self._dispatcher is None:
+            with _lock:
+                self._dispatcher = self._dispatcher or _dispatcher_for(self.interpreted)
+        return self._dispatcher(*args, **kwargs)
+
+    def suited_to(self, part: object) -> Callable[P, R]:
+        """The compiled function if `part`, a test or a score, is a record; else the source."""
+        return self if isinstance(part, tuple) else self.interpreted
+
+
+def source_hash(function: Any) -> str:
+    """A hash of every module and constant that `function` can reach in compiled code."""
+    reached, waiting, facts = {function}, [function], {__file__: _file_hash(__file__)}
+    while waiting:
+        caller = waiting.pop()
+        facts[caller.__code__.co_filename] = _file_hash(caller.__code__.co_filename)
+        for name in _names(caller.__code__):
+            value = caller.__globals__.get(name)
+            if isinstance(value, int | float):
+                facts[f"{caller.__module__}.{name}"] = f"{name}={value!r}"
+            callees = set(_methods.get(name, {}).values())
+            if isinstance(value, FunctionType) and value in _kernels:
+                callees.add(value)
+            waiting.extend(callees - reached)
+            reached |= callees
+    return hashlib.sha256(repr(sorted(facts.values())).encode()).hexdigest()[:12]
+
+
+@functools.cache
+def _file_hash(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _dispatcher_for(function: Any) -> Any:
+    import numba
+
+    _register_pending()
+    # Numba names its cache files after the function, and looks for edits only in the function's
+    # own file. With the hash in the name, an edit to a callee cannot leave stale code in use.
+    keyed = FunctionType(function.__code__, function.__globals__, function.__name__)
+    keyed.__qualname__ = f"{function.__name__}_{source_hash(function)}"
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(keyed)
+
+
+def _register_pending() -> None:
+    from numba.core import event, types
+    from numba.extending import overload_method, register_jitable
+
+    if not _known_to_numba:
+        event.register("numba:compile", _compile_notice(event.Listener))
+    for function in set(_kernels) - _known_to_numba:
+        register_jitable(**_OPTIONS, **function.__dict__.get("options", {}))(function)
+    for name in _methods.keys() - _known_to_numba:
+        options: dict[str, Any] = {"jit_options": _OPTIONS | {"forceinline": True}, "strict": False}
+        # On the base of all tuples, so that a NamedTuple's field of the same name still wins.
+        overload_method(types.BaseTuple, name, **options)(_implementation_picker(name))
+    _known_to_numba.update(_kernels, _methods)
+
+
+def _implementation_picker(name: str) -> Callable[..., FunctionType | None]:
+    def pick(self: Any, *args: Any) -> FunctionType | None:
+        return _methods[name].get(self.instance_class)
+
+    # Numba binds the arguments by this signature, so methods that share a name must share it.
+    pick.__dict__["__signature__"] = inspect.signature(next(iter(_methods[name].values())))
+    return pick
+
+
+def _compile_notice(listener: Any) -> Any:
+    class Notice(listener):
+        said = False
+
+        def on_start(self, event: Any) -> None:
+            ours = event.data["dispatcher"].py_func.__module__.startswith("andrey.")
+            if ours and not self.said and sys.stderr is not None and sys.stderr.isatty():
+                self.said = True
+                print("andrey: compiling for this machine, once (a few seconds)", file=sys.stderr)
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    return Notice()

@@ -1,0 +1,185 @@
+"""Least squares from a correlation matrix, with a Cholesky factor that consecutive queries share.
+
+Searches ask about sets that differ in their last members. `Regression` keeps the factor of the
+shared prefix, and each variable's loadings on it, so a query pays only for what changed.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import inlined, record
+
+# The share of a variable's variance under which what is left of it is rounding error.
+SINGULAR = 1e-13
+
+_SIZE, _CLOCK, _ROWS_SEEN_AT, _SINGULAR_SIZE = range(4)
+
+
+class SingularSet(Exception):
+    """A search met variables of which one is a linear function of the others."""
+
+    def __init__(self, variables: list[int]) -> None:
+        super().__init__(variables)
+        self.variables = variables
+
+
+@record
+class Regression(NamedTuple):
+    correlation: np.ndarray
+    given: np.ndarray  # the regressors, one a level
+    scale: np.ndarray  # by level: 1 / the factor's diagonal
+    set_at: np.ndarray  # by level: the clock when it was last set
+    loadings: np.ndarray  # [level, variable]; the regressors' own columns are the factor
+    seen_at: np.ndarray  # by variable: the clock when its loadings were last brought up to date
+    scratch: np.ndarray
+    singular: np.ndarray  # the first singular set met
+    state: np.ndarray
+
+    def regress_on(self, regressors: np.ndarray) -> None:
+        """Make `regressors` the set that later queries condition on."""
+        shared = 0
+        most = min(self.state[_SIZE], len(regressors))
+        while shared < most and self.given[shared] == regressors[shared]:
+            shared += 1
+        self.state[_SIZE] = shared
+        for level in range(shared, len(regressors)):
+            variable = regressors[level]
+            self.scale[level] = 1.0 / math.sqrt(self.unexplained(variable))
+            self.given[level] = variable
+            self.state[_CLOCK] += 1
+            self.set_at[level] = self.state[_CLOCK]
+            self.state[_SIZE] = level + 1
+
+    def load(self, variable: int) -> None:
+        """Bring the loadings of `variable` up to date."""
+        size = first = self.state[_SIZE]
+        while first > 0 and self.set_at[first - 1] > self.seen_at[variable]:
+            first -= 1
+        for level in range(first, size):
+            regressor = self.given[level]
+            left = self.correlation[regressor, variable]
+            for earlier in range(level):
+                left -= self.loadings[earlier, regressor] * self.loadings[earlier, variable]
+            self.loadings[level, variable] = left * self.scale[level]
+        self.seen_at[variable] = self.state[_CLOCK]
+
+    def unexplained(self, variable: int) -> float:
+        """The share of the variance of `variable` that the regressors leave."""
+        self.load(variable)
+        left = 1.0
+        for level in range(self.state[_SIZE]):
+            left -= self.loadings[level, variable] ** 2
+        if left < SINGULAR:
+            self.note_singular(variable, variable)
+            return SINGULAR
+        return left
+
+    def partial(self, x: int, y: int) -> float:
+        """r |r|, for the partial correlation r of `x` and `y` given the regressors."""
+        self.load(x)
+        self.load(y)
+        both, left_x, left_y = self.correlation[y, x], 1.0, 1.0
+        for level in range(self.state[_SIZE]):
+            on_x, on_y = self.loadings[level, x], self.loadings[level, y]
+            both -= on_x * on_y
+            left_x -= on_x * on_x
+            left_y -= on_y * on_y
+        if _is_singular(both, left_x, left_y):
+            self.note_singular(x, y)
+            return 0.0
+        return both * abs(both) / (left_x * left_y)
+
+    def partial_within(self, level: int, y: int) -> float:
+        """`partial` for the regressor at `level` and `y`, given the other regressors."""
+        left = self.unexplained(y)
+        # Forward substitution gives that regressor's column of the inverse factor.
+        column = self.scratch
+        column[level] = self.scale[level]
+        precision, weight = column[level] ** 2, column[level] * self.loadings[level, y]
+        for row in range(level + 1, self.state[_SIZE]):
+            regressor, total = self.given[row], 0.0
+            for earlier in range(level, row):
+                total -= self.loadings[earlier, regressor] * column[earlier]
+            column[row] = total * self.scale[row]
+            precision += column[row] ** 2
+            weight += column[row] * self.loadings[row, y]
+        return weight * abs(weight) / (left * precision + weight * weight)
+
+    def all_partials(self, y: int, wanted: np.ndarray, squares: np.ndarray) -> None:
+        """Set `squares[x]` to `abs(partial(x, y))` where x is `wanted`, and to zero elsewhere.
+
+        This works along whole rows, which SIMD makes several times faster than one x at a time.
+        """
+        left_y = self.unexplained(y)
+        both, left = squares, self.scratch
+        _copy(both, self.correlation[y])
+        left[:] = 1.0
+        for level in range(self.state[_SIZE]):
+            regressor, row = self.given[level], self.loadings[level]
+            if self.set_at[level] > self.state[_ROWS_SEEN_AT]:
+                _copy(row, self.correlation[regressor])
+                for earlier in range(level):
+                    _subtract(row, self.loadings[earlier, regressor], self.loadings[earlier])
+                for x in range(len(row)):
+                    row[x] *= self.scale[level]
+            _subtract(both, row[y], row)
+            for x in range(len(row)):
+                left[x] -= row[x] * row[x]
+        self.state[_ROWS_SEEN_AT] = self.state[_CLOCK]
+        singular = 0
+        for x in range(len(squares)):
+            singular += wanted[x] & _is_singular(both[x], left[x], left_y)
+            square = both[x] * both[x] / (max(left[x], SINGULAR) * left_y)
+            squares[x] = min(square, 1.0 - SINGULAR) * wanted[x]
+        for x in range(len(squares) if singular else 0):
+            if wanted[x]:
+                self.partial(x, y)  # Notes which set it was.
+
+    def note_singular(self, x: int, y: int) -> None:
+        if self.state[_SINGULAR_SIZE] == 0:
+            size = self.state[_SIZE]
+            for level in range(size):
+                self.singular[level] = self.given[level]
+            self.singular[size], self.singular[size + 1] = x, y
+            self.state[_SINGULAR_SIZE] = size + 2
+
+
+@inlined
+def _is_singular(both: float, left_x: float, left_y: float) -> bool:
+    return left_x * left_y - both * both <= SINGULAR * max(left_x, left_y, SINGULAR)
+
+
+@inlined
+def _copy(row: np.ndarray, other: np.ndarray) -> None:
+    for x in range(len(row)):
+        row[x] = other[x]
+
+
+@inlined
+def _subtract(row: np.ndarray, multiple: float, other: np.ndarray) -> None:
+    for x in range(len(row)):
+        row[x] -= multiple * other[x]
+
+
+def regression(correlation: np.ndarray, capacity: int) -> Regression:
+    """A workspace for one thread, for up to `capacity` regressors."""
+    variables = len(correlation)
+    return Regression(
+        correlation=correlation,
+        given=np.empty(capacity, np.int64),
+        scale=np.empty(capacity),
+        set_at=np.empty(capacity, np.int64),
+        loadings=np.empty((capacity, variables)),
+        seen_at=np.zeros(variables, np.int64),
+        scratch=np.empty(variables),
+        singular=np.empty(capacity + 2, np.int64),
+        state=np.zeros(4, np.int64),
+    )
+
+
+def raise_if_singular(used: Regression) -> None:
+    """Raise `SingularSet` if any query so far was singular, since its answer was then void."""
+    if size := used.state[_SINGULAR_SIZE]:
+        raise SingularSet(sorted(set(used.singular[:size].tolist())))

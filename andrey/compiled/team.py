@@ -1,0 +1,79 @@
+"""Run compiled work on threads, so that it uses several cores and Ctrl-C can stop it."""
+
+import functools
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+
+from andrey import runtime
+
+R = TypeVar("R")
+
+# Starting threads takes about as long as this many arithmetic steps.
+_WORTH_THREADS = 2e6
+_WORTH_LIMITING_BLAS = 2e7
+
+
+class Team:
+    """The threads of one fit. Compiled loops poll `stop[0]`, which an interrupt or error sets."""
+
+    def __init__(self) -> None:
+        self.stop = np.zeros(1, np.bool_)
+        self._pool: ThreadPoolExecutor | None = None
+
+    def __enter__(self) -> "Team":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop[0] = True
+        if self._pool is not None:
+            self._pool.shutdown(cancel_futures=True)
+
+    def share(self, task: Callable[[int, int], R], *, steps: float, most: int) -> list[R]:
+        """Call `task(share, shares)` for every share of a job of about `steps` steps.
+
+        A small job is one share, run on the caller's thread. There are at most `most` shares,
+        and several for each thread, so that an uneven job still keeps every thread busy.
+        """
+        if steps < _WORTH_THREADS:
+            return [task(0, 1)]
+        size = runtime.num_workers()
+        shares = 1 if size == 1 else min(most, 8 * size, int(steps / _WORTH_THREADS))
+        self._pool = self._pool or ThreadPoolExecutor(size, "andrey")
+        return list(self._pool.map(task, range(shares), [shares] * shares))
+
+    def run(self, task: Callable[[], R], *, steps: float) -> R:
+        """Call `task`, which cannot be shared, where Ctrl-C can stop it."""
+        return self.share(lambda share, shares: task(), steps=steps, most=1)[0]
+
+
+_blas_lock = threading.Lock()
+
+
+@contextmanager
+def blas_threads(steps: float) -> Iterator[None]:
+    """Hold BLAS to the thread count that the user asked for, during `steps` steps of work.
+
+    The limit is global to the process, so only one fit at a time sets and restores it.
+    """
+    count = runtime.requested_workers() if steps > _WORTH_LIMITING_BLAS else None
+    if count is None or not _blas_lock.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas_libraries().limit(limits=count, user_api="blas"):
+            yield
+    finally:
+        _blas_lock.release()
+
+
+@functools.cache
+def _blas_libraries() -> Any:
+    import scipy.linalg  # noqa: F401  The controller sees only the libraries already loaded.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

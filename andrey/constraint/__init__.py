@@ -1,0 +1,1 @@
+"""Methods that build a graph from conditional independence tests."""

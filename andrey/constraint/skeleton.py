@@ -1,0 +1,205 @@
+"""The adjacency search of PC-stable (Colombo and Maathuis, 2014).
+
+Depth by depth, each node tries every set of that many neighbours against all of its remaining
+edges, so that one conditioning serves many tests. The adjacency lists stay as they were when the
+depth began; only the marks show what has been removed since.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry, kernel
+from andrey.compiled.subsets import first_subset, holds, next_subset
+from andrey.compiled.team import Team
+from andrey.graph.pdag import Pdag, pdag_over
+from andrey.graph.structure import TAIL
+from andrey.independence.protocol import IndependenceTest, Probe
+from andrey.independence.separations import (
+    UNSEPARATED,
+    SeparatingSets,
+    SetStore,
+    empty_store,
+    pair_index,
+    trimmed,
+    with_room,
+)
+
+STEPS_A_TEST = 10
+# A node with k neighbours has 2 ** k sets to try. Unless the user sets `max_depth`, a node sits out
+# any depth past the second that would take it more tests than this; 25 neighbours never do.
+_MOST_TESTS = 2e8
+_ALWAYS_TRIED = 2
+
+
+class Skeleton(NamedTuple):
+    graph: Pdag
+    sets: SeparatingSets
+    depth: int  # the size of the largest sets tried
+    cutoffs: np.ndarray  # for each size of set that the rows and `max_depth` allow
+    capped_at: int | None  # the last complete depth, if the rows or a hub cut the search short
+
+
+class _Sweep(NamedTuple):
+    """One depth. The edge from x to its k-th neighbour has the slot `first_slot[x] + k`."""
+
+    cutoff: float
+    widest: int  # nodes with more neighbours sit this depth out
+    first_slot: np.ndarray
+    dependence: np.ndarray  # by slot; under the cutoff where a set separated the pair
+    sets: np.ndarray  # by slot
+    stop: np.ndarray
+
+
+def find_skeleton(
+    test: IndependenceTest, nodes: int, alpha: float, max_depth: int | None, team: Team
+) -> Skeleton:
+    """Remove the edge of every pair that some set of either one's neighbours separates."""
+    deepest = min(nodes - 2, test.most_conditions, nodes if max_depth is None else max_depth)
+    cutoffs = test.null.cutoff(alpha, np.arange(deepest + 1))
+    graph, store = _marginal_graph(test, nodes, cutoffs[0], team)
+    depth, capped_at = 0, None
+    while depth + 1 < (widest := int(graph.degree.max())) and depth != max_depth:
+        allowed = widest if max_depth is not None else _affordable(graph, depth + 1, widest)
+        if capped_at is None and (allowed < widest or depth == deepest):
+            capped_at = depth
+        if depth == deepest or allowed <= depth + 1:
+            break
+        depth += 1
+        store = _remove_at_depth(test, graph, store, cutoffs[depth], depth, allowed, team)
+    return Skeleton(graph, SeparatingSets(store, test.null), depth, cutoffs, capped_at)
+
+
+def _affordable(graph: Pdag, depth: int, widest: int) -> int:
+    """The highest degree in the graph at which a node can afford `depth`, and every one before."""
+
+    def affords(degree: int) -> bool:
+        return degree * math.comb(degree, min(depth, degree // 2)) <= _MOST_TESTS
+
+    if depth <= _ALWAYS_TRIED or affords(widest):
+        return widest
+    return max(filter(affords, np.unique(graph.degree).tolist()), default=0)
+
+
+def _marginal_graph(
+    test: IndependenceTest, nodes: int, cutoff: float, team: Team
+) -> tuple[Pdag, SetStore]:
+    marks, store = np.zeros((nodes, nodes), np.int8), empty_store(nodes)
+
+    def share(first: int, step: int) -> None:
+        probe = test.probe(0)
+        _test_pairs.suited_to(probe)(probe, cutoff, marks, store, first, step, team.stop)
+        test.check(probe)
+
+    team.share(share, steps=2 * nodes**2 * test.compiled, most=nodes)
+    return pdag_over(marks), store
+
+
+def _remove_at_depth(
+    test: IndependenceTest,
+    graph: Pdag,
+    store: SetStore,
+    cutoff: float,
+    depth: int,
+    widest: int,
+    team: Team,
+) -> SetStore:
+    ends = graph.degree.cumsum()
+    slots = int(ends[-1])
+    separating = np.empty((slots, depth), np.int64)
+    sweep = _Sweep(
+        cutoff, widest, ends - graph.degree, np.full(slots, np.inf), separating, team.stop
+    )
+
+    def share(first: int, step: int) -> None:
+        probe, scratch = test.probe(depth), np.empty((3, widest), np.int64)
+        _sweep_nodes.suited_to(probe)(probe, graph, sweep, scratch, first, step)
+        test.check(probe)
+
+    most_tests = slots * min(math.comb(widest - 1, depth), 2**60)
+    team.share(share, steps=STEPS_A_TEST * most_tests * test.compiled, most=len(ends))
+    grown = with_room(store, int(np.count_nonzero(sweep.dependence < cutoff)) * (depth + 1))
+    return trimmed(grown, _commit(graph, sweep, grown, len(store.pool)))
+
+
+@entry
+def _test_pairs(
+    probe: Probe,
+    cutoff: float,
+    marks: np.ndarray,
+    store: SetStore,
+    first: int,
+    step: int,
+    stop: np.ndarray,
+) -> None:
+    probe.condition(store.pool[:0])
+    for x in range(first, len(marks), step):
+        if stop[0]:
+            return
+        for y in range(x):
+            pair = pair_index(x, y)
+            store.dependence[pair] = abs(probe.dependence(y, x))
+            if store.dependence[pair] >= cutoff:
+                marks[x, y] = marks[y, x] = TAIL
+                store.start[pair] = UNSEPARATED
+
+
+@entry
+def _sweep_nodes(
+    probe: Probe, graph: Pdag, sweep: _Sweep, scratch: np.ndarray, first: int, step: int
+) -> None:
+    for x in range(first, len(graph.degree), step):
+        if sweep.sets.shape[1] < graph.degree[x] <= sweep.widest:
+            _sweep_node(probe, graph, sweep, scratch, x)
+
+
+@kernel
+def _sweep_node(probe: Probe, graph: Pdag, sweep: _Sweep, scratch: np.ndarray, x: int) -> None:
+    neighbours = graph.lists[x, : graph.degree[x]]
+    depth = sweep.sets.shape[1]
+    # The neighbours not yet separated, and the current set, both by their places in the list.
+    open, chosen, conditions = scratch[0], scratch[1][:depth], scratch[2][:depth]
+    count = 0
+    for k in range(len(neighbours)):
+        if graph.adjacent(x, neighbours[k]):
+            open[count] = k
+            count += 1
+    first_subset(chosen)
+    while count > 0 and not sweep.stop[0]:
+        for place in range(depth):
+            conditions[place] = neighbours[chosen[place]]
+        probe.condition(conditions)
+        tried, count = count, 0
+        for k in open[:tried]:
+            y = neighbours[k]
+            dependence = np.inf if holds(chosen, k) else abs(probe.dependence(y, x))
+            if dependence >= sweep.cutoff:
+                open[count] = k
+                count += 1
+                continue
+            slot = sweep.first_slot[x] + k
+            sweep.dependence[slot] = dependence
+            for place in range(depth):
+                sweep.sets[slot, place] = conditions[place]
+            # The lower node's set is the one kept, so only the higher node may skip the pair.
+            # Whether another thread sees this mark in time then changes no result.
+            if x < y:
+                graph.marks[y, x] = 0
+        if not next_subset(chosen, len(neighbours)):
+            return
+
+
+@entry
+def _commit(graph: Pdag, sweep: _Sweep, store: SetStore, used: int) -> int:
+    """Remove the separated edges and file their sets. Returns how much of the pool is in use."""
+    for x in range(len(graph.degree)):
+        for k in range(graph.degree[x]):
+            y, slot = graph.lists[x, k], sweep.first_slot[x] + k
+            if sweep.dependence[slot] < sweep.cutoff and graph.adjacent(x, y):
+                graph.marks[x, y] = graph.marks[y, x] = 0
+                store.file(pair_index(x, y), sweep.dependence[slot], sweep.sets[slot], used)
+                used += 1 + len(sweep.sets[slot])
+    for x in range(len(graph.degree)):
+        graph.tidy(x)
+    return used

@@ -1,0 +1,8 @@
+"""Simulators and published data sets, each with its true graph."""
+
+from andrey.data.dataset import Dataset
+from andrey.data.published import load_dataset
+from andrey.data.scm import sample_scm
+from andrey.data.series import sample_series
+
+__all__ = ["Dataset", "load_dataset", "sample_scm", "sample_series"]

@@ -1,0 +1,136 @@
+"""Samples from random structural causal models."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from andrey import runtime
+from andrey.data.dataset import NOISES, Dataset, check_choice, check_count, signed_weights, streams
+from andrey.data.graphs import FAMILIES, random_dag
+from andrey.graph import Graph
+from andrey.graph.separation import hide_roots
+
+Transform = Callable[[np.ndarray], np.ndarray]
+
+
+def _unchanged(x: np.ndarray) -> np.ndarray:
+    return x
+
+
+def _saturating(x: np.ndarray) -> np.ndarray:
+    return 2.0 * np.tanh(x)
+
+
+# A variable is outer(sum of weight * inner(parent) + noise).
+_MECHANISMS: dict[str, tuple[Transform, Transform]] = {
+    "linear": (_unchanged, _unchanged),
+    "additive": (_saturating, _unchanged),
+    "nonmonotone": (lambda x: 2.0 * np.cos(x), _unchanged),
+    "post_nonlinear": (_saturating, np.arcsinh),
+}
+_SCALES = ("raw", "standardize", "internal")
+
+
+def sample_scm(
+    *,
+    d: int,
+    n: int,
+    graph: str = "erdos_renyi",
+    density: float = 2.0,
+    functional: str = "linear",
+    noise: str = "gaussian",
+    weights: tuple[float, float] = (0.5, 2.0),
+    hidden: int = 0,
+    scale: str = "raw",
+    shuffle: bool = True,
+    seed: int | None = None,
+) -> Dataset:
+    """Draw a random structural causal model, and a table from it.
+
+    Parameters
+    ----------
+    d, n : int
+        The columns and rows of the table.
+    graph : {"erdos_renyi", "scale_free", "small_world", "hub"}
+    density : float
+        The mean degree, at most `d - 1`: the DAG has `round(density * d / 2)` edges.
+    functional : {"linear", "additive", "nonmonotone", "post_nonlinear"}
+        A variable is noise plus a weighted sum of its parents, of `2 tanh` of them, or of `2 cos`
+        of them. "post_nonlinear" is `arcsinh` of the additive one.
+    noise : {"gaussian", "uniform", "laplace", "exponential", "gumbel"}
+        Each has mean 0 and variance 1.
+    weights : (float, float)
+        The range of the weights' sizes. Their signs are random.
+    hidden : int
+        Further variables, left out of the table, that each cause two columns.
+    scale : {"raw", "standardize", "internal"}
+        Raw variances tend to grow along the causal order. "standardize" scales the finished
+        columns; "internal" scales each variable before its children use it (Ormaniec et al., 2025).
+    shuffle : bool
+        Whether to shuffle the columns, along with the truth. Otherwise causes come first.
+    seed : int, optional
+        The model depends on it and on the graph's settings, not on `n` or `noise`.
+
+    Returns
+    -------
+    Dataset
+        `.graph` is the DAG; a linear one has weights in the table's units. With hidden variables
+        it is the MAG over the columns, and `.full_graph` is the DAG.
+
+    Examples
+    --------
+    >>> sample = sample_scm(d=10, n=500, density=3.0, seed=0)
+    >>> sample.data.shape, len(sample.graph.edges())
+    ((500, 10), 15)
+    """
+    check_count("hidden", hidden, 0)
+    check_count("d", d, 2 if hidden else 1)
+    check_count("n", n, 1 if scale == "raw" else 2)
+    check_choice("graph", graph, FAMILIES)
+    check_choice("functional", functional, _MECHANISMS)
+    check_choice("noise", noise, NOISES)
+    check_choice("scale", scale, _SCALES)
+    total = d + hidden
+    runtime.require_memory(total * (16 * n + 28 * total), f"d={d:,} and n={n:,}", "Lower them.")
+    model_rng, noise_rng, order_rng = streams(seed, 3)
+
+    causes, effects = random_dag(graph, d, density, model_rng).T
+    confounded = [model_rng.choice(d, 2, replace=False) for _ in range(hidden)]
+    causes = np.concatenate((causes, np.repeat(np.arange(d, total), 2)))
+    effects = np.concatenate((effects, *confounded))
+    matrix = np.zeros((total, total))
+    matrix[causes, effects] = signed_weights(model_rng, len(causes), weights)
+
+    variables = NOISES[noise](noise_rng, (total, n))
+    _propagate(variables, matrix, [*range(d, total), *range(d)], functional, scale)
+    order = np.concatenate((order_rng.permutation(d) if shuffle else np.arange(d), range(d, total)))
+    order = order.astype(np.int64)
+    dag = Graph.from_weights(matrix) if functional == "linear" else Graph.from_arrows(matrix)
+    dag, data = dag.permuted(order), np.take(variables.T, order[:d], axis=1)
+    return Dataset(data, hide_roots(dag, d), dag) if hidden else Dataset(data, dag)
+
+
+def _propagate(
+    variables: np.ndarray, matrix: np.ndarray, order: list[int], functional: str, scale: str
+) -> None:
+    """Turn rows of noise into the variables, and put `matrix` in their final units."""
+    inner, outer = _MECHANISMS[functional]
+    parents_of = matrix.T != 0
+    for child in order:
+        for parent in np.flatnonzero(parents_of[child]):
+            # One parent at a time: a BLAS product would round differently on another machine.
+            variables[child] += matrix[parent, child] * inner(variables[parent])
+        variables[child] = outer(variables[child])
+        if scale == "internal":
+            matrix[:, child] /= _standardize(variables[child])
+    if scale == "standardize":
+        spread = np.array([_standardize(variable) for variable in variables])
+        matrix *= spread[:, None]
+        matrix /= spread
+
+
+def _standardize(variable: np.ndarray) -> float:
+    variable -= variable.mean()
+    spread = float(variable.std())
+    variable /= spread
+    return spread

@@ -1,0 +1,31 @@
+"""Thresholds that follow the table's size. docs/defaults.md derives them.
+
+A fixed threshold lets false edges grow with the number of candidates. These rules keep the
+textbook values up to the 45 pairs of ten variables, and tighten them in step with the candidates.
+"""
+
+import math
+
+_SMALL = 45
+# An edge that must pass many tests is seldom false and easily lost, so its level falls more slowly.
+_REPEATED = 0.6
+
+
+def alpha(variables: int) -> float:
+    return 0.05 / _crowding(math.comb(variables, 2)) ** _REPEATED
+
+
+def lambda_value(variables: int, rows: int) -> float:
+    return 1.0 + 2.0 * math.log(_crowding(math.comb(variables, 2))) / math.log(rows)
+
+
+def alpha_level(series: int, tau_max: int) -> float:
+    return 0.05 / _crowding(series**2 * tau_max)
+
+
+def pc_alpha(series: int, tau_max: int) -> float:
+    return 0.2 / _crowding(series**2 * tau_max) ** _REPEATED
+
+
+def _crowding(candidates: int) -> float:
+    return max(1.0, candidates / _SMALL)

@@ -1,0 +1,1 @@
+"""Methods that read direction from the shape of the data."""

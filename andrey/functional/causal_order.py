@@ -1,0 +1,119 @@
+"""DirectLiNGAM's causal order, by Hyvarinen and Smith's (2013) pairwise likelihood ratios.
+
+At each step the most exogenous variable is the one with the least *penalty*: the sum, over the
+others, of the squared ratios that favour the other as the cause. A penalty only grows as pairs are
+added, so a candidate is dropped once it passes the best so far. Visiting the last step's best
+candidates and worst pairs first makes that happen after a few pairs, and the winner is unchanged.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry, kernel
+from andrey.compiled.team import Team
+from andrey.functional.entropy import mean_product, negentropy
+
+# A ratio this small is rounding error, and penalties this close, relatively, are tied.
+_ZERO_RATIO = 1e-10
+_TIE = 1e-7
+
+
+class _Step(NamedTuple):
+    residuals: np.ndarray  # a row a variable, standardized
+    negentropy: np.ndarray  # of each residual
+    remaining: np.ndarray  # the variables not yet placed, likeliest winner first
+    ratio: np.ndarray  # [i, j] is positive if it favours i -> j; NaN until this step computes it
+    last_ratio: np.ndarray  # the latest value of each ratio, from any step
+    penalty: np.ndarray  # exact for the winner, and a lower bound for a dropped candidate
+    best: np.ndarray  # the least exact penalty so far, which the threads share
+    stop: np.ndarray
+
+
+def causal_order(standardized: np.ndarray) -> list[int]:
+    """The columns of `standardized`, causes first."""
+    width = standardized.shape[1]
+    order: list[int] = []
+    with Team() as team:
+        step = _Step(
+            residuals=np.ascontiguousarray(standardized.T),
+            negentropy=np.empty(width),
+            remaining=np.arange(width),
+            ratio=np.empty((width, width)),
+            last_ratio=np.zeros((width, width)),
+            penalty=np.zeros(width),
+            best=np.empty(1),
+            stop=team.stop,
+        )
+        while len(step.remaining) > 1:
+            winner = _most_exogenous(step, order[-1] if order else -1, team)
+            order.append(winner)
+            others = step.remaining[step.remaining != winner]
+            step = step._replace(remaining=others[np.argsort(step.penalty[others], kind="stable")])
+    return [*order, int(step.remaining[0])]
+
+
+def _most_exogenous(step: _Step, placed: int, team: Team) -> int:
+    count, rows = len(step.remaining), step.residuals.shape[1]
+    step.best[0] = np.inf
+    team.share(
+        lambda *share: _regress_out(step, placed, *share), steps=2 * count * rows, most=count
+    )
+    team.share(lambda *share: _rate(step, *share), steps=12 * count * rows, most=count)
+    penalty = step.penalty[step.remaining]
+    return int(step.remaining[penalty <= penalty.min() * (1 + _TIE)].min())
+
+
+@entry
+def _regress_out(step: _Step, placed: int, first: int, stride: int) -> None:
+    """Replace the remaining variables by their standardized residuals on the one just placed."""
+    for i in step.remaining[first::stride]:
+        x = step.residuals[i]
+        if placed >= 0:
+            cause = step.residuals[placed]
+            slope = mean_product(x, cause)
+            for row in range(len(x)):
+                x[row] -= slope * cause[row]
+            scale = 1.0 / math.sqrt(mean_product(x, x))
+            for row in range(len(x)):
+                x[row] *= scale
+        step.negentropy[i] = negentropy(1.0, x, 0.0, x)
+        step.ratio[i][:] = np.nan
+
+
+@entry
+def _rate(step: _Step, first: int, stride: int) -> None:
+    for i in step.remaining[first::stride]:
+        while not step.stop[0]:
+            step.penalty[i], worst = _known_penalty(step, i)
+            if worst < 0:
+                # Threads may race here. A lost update loosens the bound, and changes no winner.
+                step.best[0] = min(step.best[0], step.penalty[i])
+            if worst < 0 or step.penalty[i] > step.best[0] * (1 + 2 * _TIE):
+                break
+            _compare(step, min(i, worst), max(i, worst))
+
+
+@kernel
+def _known_penalty(step: _Step, i: int) -> tuple[float, int]:
+    """The penalty of i from the ratios known so far, and the likeliest pair to add to it."""
+    penalty, worst, lowest = 0.0, -1, np.inf
+    for j in step.remaining:
+        ratio = step.ratio[i, j]
+        if ratio < -_ZERO_RATIO:
+            penalty += ratio * ratio
+        elif math.isnan(ratio) and j != i and step.last_ratio[i, j] < lowest:
+            worst, lowest = j, step.last_ratio[i, j]
+    return penalty, worst
+
+
+@kernel
+def _compare(step: _Step, i: int, j: int) -> None:
+    x, y = step.residuals[i], step.residuals[j]
+    r = mean_product(x, y)
+    scale = 1.0 / math.sqrt(1.0 - r * r)
+    forward = step.negentropy[i] + negentropy(scale, y, -r * scale, x)
+    backward = step.negentropy[j] + negentropy(scale, x, -r * scale, y)
+    step.ratio[i, j] = step.last_ratio[i, j] = forward - backward
+    step.ratio[j, i] = step.last_ratio[j, i] = backward - forward

@@ -1,0 +1,67 @@
+"""Meek's (1995) orientation rules, and the completion of a PDAG that rests on them."""
+
+import numpy as np
+
+from andrey.compiled.jit import kernel
+from andrey.graph.pdag import Pdag
+
+
+@kernel
+def complete(graph: Pdag, nodes: np.ndarray, proposed: np.ndarray) -> None:
+    """Turn a PDAG that has a member DAG into its CPDAG, changing only the edges into `nodes`."""
+    for b in nodes:
+        for a in graph.lists[b, : graph.degree[b]]:
+            if graph.directed(a, b) and not _in_v_structure(graph, a, b):
+                graph.unorient(a, b)
+    apply_rules(graph, nodes, proposed)
+
+
+@kernel
+def apply_rules(graph: Pdag, nodes: np.ndarray, proposed: np.ndarray) -> None:
+    """Orient the edges into `nodes` that the rules compel. `proposed` is shaped like the lists.
+
+    The rules apply in rounds, each reading the graph as the last one left it, so the order of the
+    nodes decides nothing. An edge that they compel both ways stays undirected.
+    """
+    changed = True
+    while changed:
+        changed = False
+        for b in nodes:
+            for k in range(graph.degree[b]):
+                a = graph.lists[b, k]
+                proposed[b, k] = (
+                    graph.undirected(a, b)
+                    and _compelled(graph, a, b)
+                    and not _compelled(graph, b, a)
+                )
+                changed |= proposed[b, k]
+        for b in nodes:
+            for k in range(graph.degree[b]):
+                if proposed[b, k]:
+                    graph.orient(graph.lists[b, k], b)
+
+
+@kernel
+def _in_v_structure(graph: Pdag, a: int, b: int) -> bool:
+    for c in graph.lists[b, : graph.degree[b]]:
+        if c != a and graph.directed(c, b) and not graph.adjacent(a, c):
+            return True
+    return False
+
+
+@kernel
+def _compelled(graph: Pdag, a: int, b: int) -> bool:
+    """Whether a rule turns a -- b into a -> b."""
+    around = graph.lists[a, : graph.degree[a]]
+    for c in around:
+        if graph.directed(c, a):
+            if not graph.adjacent(b, c):  # Rule 1: b -> a would make a new v-structure.
+                return True
+        elif graph.directed(c, b):
+            if graph.directed(a, c):  # Rule 2: b -> a would close a cycle.
+                return True
+            for d in around:  # Rule 3: b -> a would force c -> a <- d.
+                apart = d != c and not graph.adjacent(c, d)
+                if apart and graph.undirected(a, d) and graph.directed(d, b):
+                    return True
+    return False

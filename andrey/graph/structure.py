@@ -1,0 +1,246 @@
+"""The graphs that methods return and simulators give as the truth."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+TAIL, ARROW, CIRCLE = 1, 2, 3
+
+Label = str | int
+
+# An edge's marks at its source and its target. Any other pair is one of these, read backwards.
+ENDS = {
+    "->": (TAIL, ARROW),
+    "--": (TAIL, TAIL),
+    "<->": (ARROW, ARROW),
+    "o->": (CIRCLE, ARROW),
+    "o-o": (CIRCLE, CIRCLE),
+    "-o": (TAIL, CIRCLE),
+}
+_MARKS = {ends: mark for mark, ends in ENDS.items()}
+_WORDS = {"--": "undirected", "<->": "bidirected", "->": "directed"}
+_WORD_ORDER = ("undirected", "bidirected", "circle", "directed")
+_MOST_EDGES_PRINTED = 60
+
+
+class Edge(NamedTuple):
+    """One edge. `mark` reads from `source`, `lag` steps ago, to `target`."""
+
+    source: Label
+    target: Label
+    mark: str
+    lag: int = 0
+    weight: float | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """A graph without time.
+
+    Attributes
+    ----------
+    kind : {"dag", "cpdag", "mag", "pag"}
+    adjacency : ndarray of int8
+        `[i, j]` is the mark at `i` on the edge between `i` and `j`:
+        0 none, 1 tail, 2 arrowhead, 3 circle.
+    labels : tuple
+        The column names, or positions for a bare array.
+    weights : ndarray or None
+        `[i, j]` is the linear effect of `i` on `j`, in the data's units.
+
+    Examples
+    --------
+    >>> graph = Graph.from_edges("dag", ["rain", "wet"], [("rain", "wet", "->")])
+    >>> graph.adjacency.tolist()
+    [[0, 1], [2, 0]]
+    """
+
+    kind: str
+    adjacency: np.ndarray
+    labels: tuple[Label, ...] = ()
+    weights: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", tuple(self.labels or range(len(self.adjacency))))
+
+    @classmethod
+    def from_edges(
+        cls, kind: str, labels: Sequence[Label], edges: Iterable[tuple], *, weighted: bool = False
+    ) -> "Graph":
+        """Build a graph from `Edge`s, or from plain `(source, target, mark)` tuples."""
+        marks, weights = _fill(labels, edges, range(1), weighted)
+        return cls(kind, marks[0], tuple(labels), None if weights is None else weights[0])
+
+    @classmethod
+    def from_arrows(cls, arrows: np.ndarray, labels: Sequence[Label] = ()) -> "Graph":
+        """Build a DAG from a matrix that is nonzero at `[cause, effect]`."""
+        present = np.asarray(arrows) != 0
+        adjacency = present * np.int8(TAIL) + present.T * np.int8(ARROW)
+        return cls("dag", np.ascontiguousarray(adjacency), tuple(labels))
+
+    @classmethod
+    def from_weights(cls, weights: np.ndarray) -> "Graph":
+        """Build a weighted DAG from a matrix with the cause in the row."""
+        return cls("dag", cls.from_arrows(weights).adjacency, weights=weights)
+
+    def edges(self) -> list[Edge]:
+        """Every edge once, in the order of the columns."""
+        return _same_step_edges(self.adjacency, self.labels, self.weights)
+
+    def permuted(self, order: np.ndarray, labels: Sequence[Label] = ()) -> "Graph":
+        """The same graph with node `order[k]` at position `k`, under new `labels`."""
+        weights = None if self.weights is None else _permuted(self.weights, order)
+        return Graph(self.kind, _permuted(self.adjacency, order), tuple(labels), weights)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Graph) and _same(self, other)
+
+    def __repr__(self) -> str:
+        edges = self.edges()
+        header = f"{self.kind}  |  {len(self.labels)} nodes  |  {_count(edges)}"
+        return "\n\n".join(filter(None, [header, _lines(edges, "  ")]))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TemporalGraph:
+    """A graph over the lags of a stationary time series.
+
+    Attributes
+    ----------
+    marks : ndarray of int8
+        `[lag, i, j]` is the mark at `i`, `lag` steps ago, on its edge with `j` now. The present
+        end of a lagged edge is always an arrowhead; `marks[0]` reads as `Graph.adjacency` does.
+    labels : tuple
+    weights : ndarray or None
+        `[lag, i, j]` is the linear effect of `i` on `j`.
+    first_lag : {0, 1}
+        1 if the graph says nothing about links within a time step.
+    """
+
+    marks: np.ndarray
+    labels: tuple[Label, ...] = ()
+    weights: np.ndarray | None = None
+    first_lag: int = 1
+    kind: str = field(default="temporal", init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", tuple(self.labels or range(self.marks.shape[1])))
+
+    @classmethod
+    def from_edges(
+        cls, labels: Sequence[Label], edges: Iterable[tuple], lags: range, *, weighted: bool = False
+    ) -> "TemporalGraph":
+        """Build a graph over `lags` from `Edge`s, or `(source, target, mark, lag)` tuples."""
+        marks, weights = _fill(labels, edges, lags, weighted)
+        return cls(marks, tuple(labels), weights, lags.start)
+
+    @property
+    def lags(self) -> range:
+        """The lags that the graph speaks about."""
+        return range(self.first_lag, len(self.marks))
+
+    def edges(self) -> list[Edge]:
+        """Every edge once, by lag and then in the order of the columns."""
+        weights = self.weights
+        edges = _same_step_edges(
+            self.marks[0], self.labels, None if weights is None else weights[0]
+        )
+        for before, i, j in np.argwhere(self.marks[1:]).tolist():
+            lag = before + 1
+            mark = _MARKS[self.marks[lag, i, j], ARROW]
+            weight = None if weights is None or mark != "->" else float(weights[lag, i, j])
+            edges.append(Edge(self.labels[i], self.labels[j], mark, lag, weight))
+        return edges
+
+    def permuted(self, order: np.ndarray, labels: Sequence[Label] = ()) -> "TemporalGraph":
+        """The same graph with node `order[k]` at position `k`, under new `labels`."""
+        weights = None if self.weights is None else _permuted(self.weights, order)
+        return TemporalGraph(_permuted(self.marks, order), tuple(labels), weights, self.first_lag)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TemporalGraph) and self.lags == other.lags and _same(self, other)
+
+    def __repr__(self) -> str:
+        edges = self.edges()
+        blocks = [f"{self.kind}  |  {len(self.labels)} nodes  |  {len(self.lags)} lags"]
+        for lag in self.lags:
+            at_lag = [edge for edge in edges if edge.lag == lag]
+            blocks.append(f"  lag {lag}  |  {_count(at_lag)}\n{_lines(at_lag, '    ')}".rstrip())
+        return "\n\n".join(blocks)
+
+
+Structure = Graph | TemporalGraph
+
+
+def position_of(node: Any, labels: Sequence[Label]) -> int:
+    """The position of `node`, which is a label or, failing that, a position."""
+    if node in labels:
+        return labels.index(node)
+    if isinstance(node, int | np.integer) and 0 <= node < len(labels):
+        return int(node)
+    raise ValueError(f"There is no variable {node!r}. Give a column's name or its position.")
+
+
+def _same(first: Structure, second: Structure) -> bool:
+    return (first.kind, first.labels, first.edges()) == (second.kind, second.labels, second.edges())
+
+
+def _permuted(array: np.ndarray, order: np.ndarray) -> np.ndarray:
+    return array.take(order, axis=-2).take(order, axis=-1)
+
+
+def _same_step_edges(
+    marks: np.ndarray, labels: Sequence[Label], weights: np.ndarray | None
+) -> list[Edge]:
+    edges = []
+    for i, j in np.argwhere(marks).tolist():
+        if i < j:
+            source, target = (i, j) if (marks[i, j], marks[j, i]) in _MARKS else (j, i)
+            mark = _MARKS[marks[source, target], marks[target, source]]
+            weight = None if weights is None or mark != "->" else float(weights[source, target])
+            edges.append(Edge(labels[source], labels[target], mark, 0, weight))
+    return edges
+
+
+def _fill(
+    labels: Sequence[Label], edges: Iterable[tuple], lags: range, weighted: bool
+) -> tuple[np.ndarray, np.ndarray | None]:
+    position = {label: k for k, label in enumerate(labels)}
+    listed = [Edge(*edge) for edge in edges]
+    marks = np.zeros((lags.stop, len(labels), len(labels)), np.int8)
+    weighted = weighted or any(edge.weight is not None for edge in listed)
+    weights = np.zeros(marks.shape) if weighted else None
+    for edge in listed:
+        if edge.source not in position or edge.target not in position:
+            raise ValueError(f"{edge} names a variable that is not among the labels.")
+        if edge.mark not in ENDS or edge.lag not in lags:
+            raise ValueError(f"{edge} needs a mark among {list(ENDS)} and a lag in {list(lags)}.")
+        i, j = position[edge.source], position[edge.target]
+        if edge.lag == 0 and (i == j or marks[0, i, j]):
+            raise ValueError(f"{edge} joins a variable to itself, or a pair for a second time.")
+        marks[edge.lag, i, j] = ENDS[edge.mark][0]
+        if edge.lag == 0:
+            marks[0, j, i] = ENDS[edge.mark][1]
+        if weights is not None:
+            weights[edge.lag, i, j] = edge.weight or 0.0
+    return marks, weights
+
+
+def _count(edges: list[Edge]) -> str:
+    counts = Counter(_WORDS.get(edge.mark, "circle") for edge in edges)
+    parts = ", ".join(f"{counts[word]} {word}" for word in _WORD_ORDER if counts[word])
+    return f"{len(edges)} edges ({parts or 'no edges'})"
+
+
+def _lines(edges: list[Edge], indent: str) -> str:
+    lines = [
+        f"{edge.source} {edge.mark} {edge.target}"
+        + ("" if edge.weight is None else f"  ({edge.weight:+.3g})")
+        for edge in edges[:_MOST_EDGES_PRINTED]
+    ]
+    if len(edges) > len(lines):
+        lines.append(f"... and {len(edges) - len(lines)} more; read edges()")
+    return "\n".join(indent + line for line in lines)

@@ -1,0 +1,82 @@
+"""Tests of zero partial correlation. Their dependence is r |r|, for the partial correlation r."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import record
+from andrey.compiled.regression import Regression, raise_if_singular, regression
+
+
+@dataclass(frozen=True)
+class FisherZ:
+    """Fisher's z: artanh(r) sqrt(rows - conditions - 3) is nearly standard normal."""
+
+    rows: int
+
+    def freedom(self, sizes: Any) -> Any:
+        return self.rows - 3 - sizes
+
+    def cutoff(self, alpha: float, sizes: np.ndarray) -> np.ndarray:
+        from scipy.special import ndtri
+
+        return np.tanh(ndtri(alpha / 2) / np.sqrt(self.freedom(sizes))) ** 2
+
+    def p_value(self, dependence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        from scipy.special import erfc
+
+        return erfc(np.arctanh(np.sqrt(np.abs(dependence))) * np.sqrt(self.freedom(sizes) / 2))
+
+
+@dataclass(frozen=True)
+class StudentT:
+    """The exact test for Gaussian data: a t statistic on rows - conditions - 2 degrees."""
+
+    rows: int
+
+    def freedom(self, sizes: Any) -> Any:
+        return self.rows - 2 - sizes
+
+    def cutoff(self, alpha: float, sizes: np.ndarray) -> np.ndarray:
+        from scipy.special import stdtrit
+
+        freedom = self.freedom(sizes)
+        return 1.0 / (1.0 + freedom / stdtrit(freedom, alpha / 2) ** 2)
+
+    def p_value(self, dependence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        from scipy.special import stdtr
+
+        freedom, square = self.freedom(sizes), np.abs(dependence)
+        return 2.0 * stdtr(freedom, -np.sqrt(freedom * square / (1.0 - square)))
+
+
+@record
+class CorrelationProbe(NamedTuple):
+    regression: Regression
+
+    def condition(self, conditions: np.ndarray) -> None:
+        self.regression.regress_on(conditions)
+
+    def dependence(self, x: int, y: int) -> float:
+        return self.regression.partial(x, y)
+
+    def dependence_within(self, index: int, y: int) -> float:
+        return self.regression.partial_within(index, y)
+
+
+@dataclass(frozen=True)
+class PartialCorrelation:
+    correlation: np.ndarray
+    null: FisherZ | StudentT
+    compiled: ClassVar[bool] = True
+
+    @property
+    def most_conditions(self) -> int:
+        return self.null.freedom(0) - 1
+
+    def probe(self, capacity: int) -> CorrelationProbe:
+        return CorrelationProbe(regression(self.correlation, capacity))
+
+    def check(self, probe: Any) -> None:
+        raise_if_singular(probe.regression)

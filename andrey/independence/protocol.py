@@ -1,0 +1,52 @@
+"""What a search may ask of an independence test.
+
+A test measures *dependence*: a number whose size grows with the evidence against independence,
+and whose sign, if any, gives the direction. Searches compare its size with one cutoff for each
+number of conditions, so they compute no p-value, and strong dependences can still be ranked where
+their p-values would round to zero.
+"""
+
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+
+class Null(Protocol):
+    """The distribution of dependence between independent variables. It holds no data."""
+
+    def cutoff(self, alpha: float, sizes: np.ndarray) -> np.ndarray:
+        """The dependence whose p-value is `alpha`, for each number of conditions."""
+
+    def p_value(self, dependence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """The p-value of each dependence, given its number of conditions."""
+
+
+class Probe(Protocol):
+    """One thread's handle on a test. A probe that is a `record` runs in compiled code."""
+
+    def condition(self, conditions: np.ndarray) -> None:
+        """Set the conditions of the queries that follow."""
+
+    def dependence(self, x: int, y: int) -> float:
+        """The dependence of `x` and `y`, given the conditions."""
+
+    def dependence_within(self, index: int, y: int) -> float:
+        """The dependence of the `index`-th condition and `y`, given the other conditions."""
+
+
+class IndependenceTest(Protocol):
+    # Whether its probes are records. Other probes hold the GIL, and stay on the caller's thread.
+    compiled: ClassVar[bool]
+
+    @property
+    def null(self) -> Null: ...
+
+    @property
+    def most_conditions(self) -> int:
+        """The largest conditioning set that the rows can support."""
+
+    def probe(self, capacity: int) -> Probe:
+        """A new probe, for up to `capacity` conditions."""
+
+    def check(self, probe: Probe) -> None:
+        """Raise if `probe` was asked something that the data cannot answer."""

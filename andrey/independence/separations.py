@@ -1,0 +1,141 @@
+"""The tests that removed edges: each pair's separating set and p-value."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import inlined, record
+from andrey.graph.structure import Label, position_of
+from andrey.independence.protocol import Null
+
+# In `SetStore.start`, for a pair that nothing has separated.
+UNSEPARATED = -1
+
+
+@inlined
+def pair_index(x: int, y: int) -> int:
+    """The place of the pair in the sequence (1, 0), (2, 0), (2, 1), (3, 0), ..."""
+    return max(x, y) * (max(x, y) - 1) // 2 + min(x, y)
+
+
+@record
+class SetStore(NamedTuple):
+    """Separating sets by `pair_index`, laid out for compiled code."""
+
+    dependence: np.ndarray
+    start: np.ndarray  # where in `pool` the pair's set is
+    pool: np.ndarray  # sets end to end, each its size and then its members; the first is empty
+
+    def file(self, pair: int, dependence: float, members: np.ndarray, at: int) -> None:
+        """Record that `members` separate `pair`, in the free part of the pool from `at` on."""
+        self.dependence[pair], self.start[pair], self.pool[at] = dependence, at, len(members)
+        for place in range(len(members)):
+            self.pool[at + 1 + place] = members[place]
+
+
+def empty_store(nodes: int) -> SetStore:
+    """A store in which the empty set separates every pair, until a test says otherwise."""
+    pairs = nodes * (nodes - 1) // 2
+    return SetStore(np.empty(pairs), np.zeros(pairs, np.int64), np.zeros(1, np.int64))
+
+
+def with_room(store: SetStore, room: int) -> SetStore:
+    """`store`, with `room` free places at the end of its pool."""
+    pool = np.concatenate((store.pool, np.empty(room, np.int64)))
+    return SetStore(store.dependence, store.start, pool)
+
+
+def trimmed(store: SetStore, used: int) -> SetStore:
+    """`store`, without the free places at the end of its pool."""
+    return SetStore(store.dependence, store.start, store.pool[:used])
+
+
+class SeparatingSets(NamedTuple):
+    store: SetStore
+    null: Null
+
+    def p_values(self, pairs: Any) -> np.ndarray:
+        """The separating p-value of each of `pairs`, which are separated."""
+        dependence, start, pool = self.store
+        return self.null.p_value(dependence[pairs], pool[start[pairs]])
+
+    def members(self, pair: int) -> np.ndarray:
+        _, start, pool = self.store
+        return pool[start[pair] + 1 : start[pair] + 1 + pool[start[pair]]]
+
+
+class Separation(NamedTuple):
+    """Why two variables have no edge."""
+
+    conditions: tuple[Label, ...]
+    p_value: float
+
+
+class Separations(Mapping[tuple[Label, Label], Separation]):
+    """For each pair without an edge, by names or positions in either order, its `Separation`.
+
+    There are as many as there are pairs, so each is worked out when it is asked for.
+    """
+
+    def __init__(self, sets: SeparatingSets, order: np.ndarray, labels: tuple[Label, ...]) -> None:
+        self._sets, self._order, self._labels = sets, order, labels
+        self._variable = np.argsort(order)
+
+    def __getitem__(self, pair: tuple[Label, Label]) -> Separation:
+        try:
+            x, y = (int(self._variable[position_of(node, self._labels)]) for node in pair)
+        except ValueError as error:
+            raise KeyError(str(error)) from None
+        if x == y or self._sets.store.start[index := pair_index(x, y)] == UNSEPARATED:
+            raise KeyError(f"{pair[0]!r} and {pair[1]!r} are adjacent: no test separated them.")
+        conditions = tuple(self._labels[k] for k in self._conditions(index))
+        return Separation(conditions, float(self._sets.p_values(index)))
+
+    def __iter__(self) -> Iterator[tuple[Label, Label]]:
+        later, earlier = np.tril_indices(len(self._labels), -1)
+        separated = self._sets.store.start[self._in_user_order()] != UNSEPARATED
+        for x, y in zip(earlier[separated].tolist(), later[separated].tolist(), strict=True):
+            yield self._labels[x], self._labels[y]
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._sets.store.start != UNSEPARATED))
+
+    def __repr__(self) -> str:
+        return f"<separations of {len(self)} pairs; read separations[a, b]>"
+
+    def to_json(self) -> dict[str, Any]:
+        """Every pair's p-value, in the order of `pair_index`, and the sets that are not empty."""
+        pairs = self._in_user_order()
+        start = self._sets.store.start[pairs]
+        p_values = np.full(len(pairs), None)
+        p_values[start != UNSEPARATED] = self._sets.p_values(pairs[start != UNSEPARATED]).tolist()
+        conditions = {str(k): self._conditions(pairs[k]) for k in np.flatnonzero(start > 0)}
+        return {"p_values": p_values.tolist(), "conditions": conditions}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any], labels: tuple[Label, ...]) -> "Separations":
+        p_values = np.array(saved["p_values"], np.float64)
+        start, pool = np.where(np.isnan(p_values), UNSEPARATED, 0), [0]
+        for pair, members in saved["conditions"].items():
+            start[int(pair)] = len(pool)
+            pool += [len(members), *members]
+        sets = SeparatingSets(SetStore(p_values, start, np.array(pool)), _AsStored())
+        return cls(sets, np.arange(len(labels)), labels)
+
+    def _conditions(self, pair: int) -> list[int]:
+        return sorted(self._order[self._sets.members(pair)].tolist())
+
+    def _in_user_order(self) -> np.ndarray:
+        x, y = (self._variable[side] for side in np.tril_indices(len(self._labels), -1))
+        return np.maximum(x, y) * (np.maximum(x, y) - 1) // 2 + np.minimum(x, y)
+
+
+class _AsStored:
+    """The null of a loaded result, whose store holds the p-values themselves."""
+
+    def cutoff(self, alpha: float, sizes: np.ndarray) -> np.ndarray:
+        return np.full(np.shape(sizes), alpha)
+
+    def p_value(self, dependence: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        return dependence

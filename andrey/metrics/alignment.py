@@ -1,0 +1,34 @@
+"""Put the truth in the form that a perfect estimate of the same kind would have."""
+
+import numpy as np
+
+from andrey.errors import listing
+from andrey.graph import ARROW, Graph, Structure, TemporalGraph, to_cpdag
+
+
+def aligned(truth: Structure, guess: Structure) -> Structure:
+    """`truth` over the nodes of `guess`, in their order, and of its kind where that is defined."""
+    if isinstance(truth, TemporalGraph) != isinstance(guess, TemporalGraph):
+        raise ValueError(f"A {guess.kind} graph cannot be scored against a {truth.kind} one.")
+    if odd := set(truth.labels) ^ set(guess.labels):
+        raise ValueError(
+            f"The graphs differ in their nodes: {listing(sorted(map(repr, odd)))}. "
+            "Give both the same names."
+        )
+    position = {label: k for k, label in enumerate(truth.labels)}
+    truth = truth.permuted(np.array([position[label] for label in guess.labels]), guess.labels)
+    if guess.kind == "pag" and truth.kind != "pag":
+        raise ValueError(f"A PAG can be scored only against the true PAG, not a {truth.kind}.")
+    if isinstance(truth, Graph) and (truth.kind, guess.kind) == ("dag", "cpdag"):
+        return to_cpdag(truth)
+    return truth
+
+
+def edge_ends(structure: Structure) -> dict[tuple[int, int, int], tuple[int, int]]:
+    """The marks at both ends of each edge, by `(lag, first node, second node)`."""
+    marks = structure.marks if isinstance(structure, TemporalGraph) else structure.adjacency[None]
+    return {
+        (lag, i, j): (marks[lag, i, j], ARROW if lag else marks[0, j, i])
+        for lag, i, j in np.argwhere(marks).tolist()
+        if lag or i < j
+    }

@@ -1,0 +1,63 @@
+"""Structural Hamming distance, and the precision and recall of adjacencies and arrowheads."""
+
+import math
+from typing import NamedTuple
+
+from andrey.graph import ARROW, Structure
+from andrey.metrics.alignment import aligned, edge_ends
+
+
+class EdgeScores(NamedTuple):
+    """A precision is NaN where the guess claims nothing, and a recall where the truth does."""
+
+    shd: int  # edges that are extra, missing, or wrong in a mark
+    shd_empty: int  # the SHD of the graph without edges
+    extra: int
+    missing: int
+    adjacency_precision: float
+    adjacency_recall: float
+    arrowhead_precision: float
+    arrowhead_recall: float
+
+
+def compare(truth: Structure, guess: Structure) -> EdgeScores:
+    """Score `guess` against `truth`.
+
+    Nodes are matched by name. A CPDAG is scored against the true DAG's CPDAG, so a perfect one has
+    no errors. In a temporal graph each lag of a pair is an edge of its own, and every true link
+    counts, whether or not the method looked at its lag.
+
+    Examples
+    --------
+    >>> from andrey.graph import Graph
+    >>> truth = Graph.from_edges("dag", "abc", [("a", "b", "->"), ("b", "c", "->")])
+    >>> guess = Graph.from_edges("cpdag", "abc", [("a", "b", "--")])
+    >>> scores = compare(truth, guess)
+    >>> scores.shd, scores.adjacency_precision, scores.adjacency_recall
+    (1, 1.0, 0.5)
+    """
+    true, found = edge_ends(aligned(truth, guess)), edge_ends(guess)
+    shared = true.keys() & found.keys()
+    true_heads, found_heads = (
+        {(edge, end) for edge, marks in edges.items() for end in (0, 1) if marks[end] == ARROW}
+        for edges in (true, found)
+    )
+    return EdgeScores(
+        shd=sum(true.get(edge) != found.get(edge) for edge in true.keys() | found.keys()),
+        shd_empty=len(true),
+        extra=len(found) - len(shared),
+        missing=len(true) - len(shared),
+        adjacency_precision=_share(len(shared), len(found)),
+        adjacency_recall=_share(len(shared), len(true)),
+        arrowhead_precision=_share(len(true_heads & found_heads), len(found_heads)),
+        arrowhead_recall=_share(len(true_heads & found_heads), len(true_heads)),
+    )
+
+
+def shd(truth: Structure, guess: Structure) -> int:
+    """The structural Hamming distance of `guess` from `truth`, as `compare` counts it."""
+    return compare(truth, guess).shd
+
+
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else math.nan

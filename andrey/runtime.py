@@ -1,0 +1,93 @@
+"""Where a fit runs: its threads, its back end and the memory it may take."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Integral
+
+_num_workers: ContextVar[int | None] = ContextVar("num_workers", default=None)
+_backend: ContextVar[str | None] = ContextVar("backend", default=None)
+
+# Below this many bytes, asking the system what is free would cost more than a small fit.
+_ALWAYS_FITS = 2**27
+
+
+@contextmanager
+def config(*, num_workers: int | None = None, backend: str | None = None) -> Iterator[None]:
+    """Set how the fits inside a `with` block run. No setting changes a graph.
+
+    Parameters
+    ----------
+    num_workers : int, optional
+        Threads for one fit. Otherwise `ANDREY_NUM_WORKERS`, or one for each available core.
+    backend : {"cpu"}, optional
+        Otherwise `ANDREY_BACKEND`, or "cpu". "cuda" is refused: no method runs on a GPU.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> with andrey.config(num_workers=1):
+    ...     fit = andrey.pc(andrey.data.sample_scm(d=5, n=200, seed=0).data)
+    """
+    if num_workers is not None:
+        num_workers = _checked_workers(num_workers, "num_workers")
+    if backend is not None:
+        _check_backend(backend, "backend")
+    workers_token = _num_workers.set(num_workers or _num_workers.get())
+    backend_token = _backend.set(backend or _backend.get())
+    try:
+        yield
+    finally:
+        _num_workers.reset(workers_token)
+        _backend.reset(backend_token)
+
+
+def requested_workers() -> int | None:
+    """The thread count that the user asked for, if any."""
+    if count := _num_workers.get():
+        return count
+    if text := os.environ.get("ANDREY_NUM_WORKERS", "").strip():
+        return _checked_workers(int(text) if text.isdecimal() else text, "ANDREY_NUM_WORKERS")
+    return None
+
+
+def num_workers() -> int:
+    """The threads that one fit may use."""
+    if count := requested_workers():
+        return count
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def check_environment() -> None:
+    """Refuse an environment variable that cannot be honoured."""
+    requested_workers()
+    if _backend.get() is None:
+        _check_backend(os.environ.get("ANDREY_BACKEND") or "cpu", "ANDREY_BACKEND")
+
+
+def require_memory(size: float, work: str, way_out: str) -> None:
+    """Refuse `work`, which takes `size` bytes, unless that much memory is free."""
+    if size < _ALWAYS_FITS:
+        return
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if size > free:
+        raise ValueError(
+            f"{work} needs about {size / 2**30:,.1f} GB of memory, "
+            f"and {free / 2**30:,.1f} GB is free. {way_out}"
+        )
+
+
+def _checked_workers(count: object, name: str) -> int:
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
+    return int(count)
+
+
+def _check_backend(backend: str, name: str) -> None:
+    if backend == "cuda":
+        raise ValueError(f"{name} is 'cuda', but no method runs on a GPU yet. Use 'cpu'.")
+    if backend != "cpu":
+        raise ValueError(f"{name} must be 'cpu', not {backend!r}.")

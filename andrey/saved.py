@@ -1,0 +1,110 @@
+"""The saved form of a result: one versioned JSON object. docs/results.md describes it."""
+
+import json
+import os
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from andrey.graph import Edge, Graph, Structure, TemporalGraph
+from andrey.independence.separations import Separations
+from andrey.result import Result
+
+FORMAT = "andrey-result"
+FORMAT_VERSION = 1
+
+
+def structure_to_json(structure: Structure) -> dict[str, Any]:
+    """`structure` as plain values."""
+    saved: dict[str, Any] = {"kind": structure.kind, "nodes": list(structure.labels)}
+    if isinstance(structure, TemporalGraph):
+        saved["lags"] = list(structure.lags)
+    saved["weighted"] = structure.weights is not None
+    return saved | {"edges": [edge._asdict() for edge in structure.edges()]}
+
+
+def structure_from_json(saved: dict[str, Any]) -> Structure:
+    """The inverse of `structure_to_json`."""
+    edges = [Edge(**edge) for edge in saved["edges"]]
+    weighted = saved.get("weighted", False)
+    if saved["kind"] == "temporal":
+        lags = range(saved["lags"][0], saved["lags"][-1] + 1)
+        return TemporalGraph.from_edges(saved["nodes"], edges, lags, weighted=weighted)
+    return Graph.from_edges(saved["kind"], saved["nodes"], edges, weighted=weighted)
+
+
+def to_json(result: Result) -> dict[str, Any]:
+    """`result` as plain values."""
+    arrays = {k: v.tolist() for k, v in result.findings.items() if isinstance(v, np.ndarray)}
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "version": result.version,
+        "algorithm": result.algorithm,
+        "rows": result.rows,
+        "settings": result.settings,
+        **structure_to_json(result.structure),
+        "findings": result.findings | arrays,
+        "arrays": list(arrays),
+        "separations": None if result.separations is None else result.separations.to_json(),
+    }
+
+
+def save(result: Result, path: str | PathLike[str]) -> None:
+    """Write `result` to `path`. An earlier file there is replaced whole or not at all."""
+    target = Path(path).resolve()
+    if target.suffix.lower() not in ("", ".json"):
+        raise ValueError(f"A result is saved as JSON, so give {str(path)!r} the ending .json.")
+    text = json.dumps(to_json(result), ensure_ascii=False, allow_nan=False)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        partial.write_text(text + "\n", encoding="utf-8")
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load(path: str | PathLike[str]) -> Result:
+    """Read a result that `Result.save` wrote.
+
+    Examples
+    --------
+    >>> import andrey, pathlib, tempfile
+    >>> fit = andrey.pc(andrey.data.load_dataset("sachs").data)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     fit.save(pathlib.Path(folder, "sachs.json"))
+    ...     andrey.load(pathlib.Path(folder, "sachs.json")).structure == fit.structure
+    True
+    """
+    try:
+        saved = json.loads(Path(path).read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} is not a saved result: it is not JSON ({error}).") from error
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a saved result: it lacks the format mark {FORMAT!r}.")
+    if saved.get("format_version") != FORMAT_VERSION:
+        raise ValueError(
+            f"{path} has format version {saved.get('format_version')!r}, and this release reads "
+            f"version {FORMAT_VERSION}. Upgrade andrey."
+        )
+    try:
+        return _from_json(saved)
+    except (KeyError, TypeError, IndexError) as error:
+        raise ValueError(f"{path} is damaged: {type(error).__name__} {error}.") from error
+
+
+def _from_json(saved: dict[str, Any]) -> Result:
+    structure = structure_from_json(saved)
+    arrays = {name: np.array(saved["findings"][name]) for name in saved["arrays"]}
+    separations = saved["separations"]
+    return Result(
+        algorithm=saved["algorithm"],
+        structure=structure,
+        rows=saved["rows"],
+        settings=saved["settings"],
+        findings=saved["findings"] | arrays,
+        separations=separations and Separations.from_json(separations, structure.labels),
+        version=saved["version"],
+    )

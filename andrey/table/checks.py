@@ -1,0 +1,80 @@
+"""Refuse columns that no method can use, by name."""
+
+import re
+
+import numpy as np
+
+from andrey.errors import columns
+from andrey.graph import Label
+from andrey.table.moments import Moments
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uid|index)\W*$|^unnamed: 0$|^__index_level_|^$)|[a-z]I[Dd]$"
+)
+_ROUNDING = 8 * np.finfo(np.float64).eps
+# Fewer consecutive numbers than this are as likely to be doses or years as row numbers.
+_SHORTEST_COUNTER = 20
+
+
+def check_shape(values: np.ndarray, fewest_columns: int, fewest_rows: int) -> None:
+    """Raise unless the table is large enough."""
+    rows, width = values.shape
+    if width < fewest_columns:
+        raise ValueError(
+            f"data has {width} column{'s' * (width != 1)}, and this method needs at least "
+            f"{fewest_columns}. Give it one column for each variable."
+        )
+    if rows < fewest_rows:
+        raise ValueError(
+            f"data has too few rows: {rows}, where this method needs at least {fewest_rows}. "
+            "Give it one row for each observation."
+        )
+
+
+def check_columns(values: np.ndarray, labels: tuple[Label, ...], moments: Moments) -> None:
+    """Raise if a column has a missing or infinite value, is constant, or only names the rows."""
+    if not np.isfinite(moments.mean).all():
+        _refuse_non_finite(values, labels, np.flatnonzero(~np.isfinite(moments.mean)))
+    span = moments.highest - moments.lowest
+    if (constant := span <= _ROUNDING * np.abs(moments.highest)).any():
+        named = columns(labels[k] for k in np.flatnonzero(constant))
+        raise ValueError(f"data: {named} never changes (constant). Drop every constant column.")
+    # Only a column this wide can give each row a whole number of its own.
+    wide = np.flatnonzero(span >= len(values) - 1).tolist()
+    counters = [k for k in wide if span[k] == len(values) - 1 and moments.lowest[k] in (0, 1)]
+    for k in wide:
+        named_id = isinstance(label := labels[k], str) and _ID_NAME.search(label)
+        # Several columns that run from 1 to the number of rows are ranks.
+        if (named_id and _distinct_integers(values[:, k])) or (
+            counters == [k] and _counts_rows(values[:, k])
+        ):
+            way_out = "rename it" if named_id else "subtract its mean"
+            raise ValueError(
+                f"data: {columns([label])} looks like an ID or a row number. "
+                f"Drop it, or {way_out} if it is a variable."
+            )
+
+
+def _refuse_non_finite(values: np.ndarray, labels: tuple[Label, ...], suspect: np.ndarray) -> None:
+    for found, what, remedy in (
+        (np.isnan, "missing values (NaN, null or masked)", "Drop those rows or fill them in."),
+        (np.isinf, "infinite values", "Drop those rows or correct them."),
+    ):
+        bad = found(values[:, suspect])
+        if bad.any():
+            named = columns(labels[k] for k in suspect[bad.any(axis=0)])
+            rows = np.flatnonzero(bad.any(axis=1))
+            raise ValueError(
+                f"data has {what} in {named}: {len(rows)} of {len(values)} rows, "
+                f"first at row {rows[0]}. {remedy}"
+            )
+    named = columns(labels[k] for k in suspect)
+    raise ValueError(f"data: the values of {named} are too large to add up. Rescale them.")
+
+
+def _distinct_integers(column: np.ndarray) -> bool:
+    return bool((column == np.round(column)).all()) and len(np.unique(column)) == len(column)
+
+
+def _counts_rows(column: np.ndarray) -> bool:
+    return len(column) >= _SHORTEST_COUNTER and bool((np.diff(column) == 1).all())

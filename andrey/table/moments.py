@@ -1,0 +1,78 @@
+"""Each column's moments, and standardized copies of the columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry
+
+
+class Moments(NamedTuple):
+    """Summaries of each column. Those of a column with a NaN or an infinity are not finite."""
+
+    lowest: np.ndarray
+    highest: np.ndarray
+    mean: np.ndarray
+    spread: np.ndarray  # the standard deviation, dividing by the number of rows
+    skewness: np.ndarray
+    kurtosis: np.ndarray
+
+
+def moments_of(values: np.ndarray) -> Moments:
+    """The moments of the columns of `values`."""
+    sums = np.zeros((len(Moments._fields) + 1, values.shape[1]))
+    _accumulate(values, sums)
+    return Moments(*sums[:-1])
+
+
+def standardize(
+    values: np.ndarray, moments: Moments, order: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
+    """The columns of `values` that `order` lists, with mean 0 and variance 1."""
+    if out is None:
+        out = np.empty((len(values), len(order)))
+    _standardize(values, order, moments.mean[order], 1.0 / moments.spread[order], out)
+    return out
+
+
+@entry
+def _accumulate(values: np.ndarray, sums: np.ndarray) -> None:
+    """Fill the rows of `sums` with the fields of `Moments`. The last row is workspace."""
+    lowest, highest, mean, unit = sums[0], sums[1], sums[2], sums[6]
+    second, third, fourth = sums[3], sums[4], sums[5]
+    rows, width = values.shape
+    first = values[0]
+    for j in range(width):
+        lowest[j] = highest[j] = first[j]
+    for i in range(rows):
+        row = values[i]
+        for j in range(width):
+            lowest[j] = min(lowest[j], row[j])
+            highest[j] = max(highest[j], row[j])
+            mean[j] += row[j] - first[j]  # Sums of differences keep their digits under an offset.
+    for j in range(width):
+        mean[j] = first[j] + mean[j] / rows
+        unit[j] = 1.0 / (highest[j] - lowest[j])
+    for i in range(rows):
+        row = values[i]
+        for j in range(width):
+            # In units of the range, fourth powers neither overflow nor vanish.
+            z = (row[j] - mean[j]) * unit[j]
+            second[j] += z * z
+            third[j] += z * z * z
+            fourth[j] += (z * z) * (z * z)
+    for j in range(width):
+        variance = second[j] / rows
+        third[j] /= rows * variance * np.sqrt(variance)
+        fourth[j] /= rows * variance * variance
+        second[j] = np.sqrt(variance) / unit[j]
+
+
+@entry
+def _standardize(
+    values: np.ndarray, order: np.ndarray, mean: np.ndarray, factor: np.ndarray, out: np.ndarray
+) -> None:
+    for i in range(len(values)):
+        row, into = values[i], out[i]
+        for j in range(len(order)):
+            into[j] = (row[np.uint64(order[j])] - mean[j]) * factor[j]
