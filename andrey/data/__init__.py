@@ -1,8 +1,16 @@
 """Simulators and published data sets, each with its true graph."""
 
 from andrey.data.dataset import Dataset
+from andrey.data.mixed import sample_discrete, sample_mixed
 from andrey.data.published import load_dataset
 from andrey.data.scm import sample_scm
 from andrey.data.series import sample_series
 
-__all__ = ["Dataset", "load_dataset", "sample_scm", "sample_series"]
+__all__ = [
+    "Dataset",
+    "load_dataset",
+    "sample_discrete",
+    "sample_mixed",
+    "sample_scm",
+    "sample_series",
+]

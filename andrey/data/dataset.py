@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from andrey.graph import Structure
+from andrey.graph import Graph
 
 Shape = int | tuple[int, ...]
 
@@ -28,15 +28,24 @@ class Dataset:
     Attributes
     ----------
     data : ndarray or polars.DataFrame
-    graph : Graph or TemporalGraph
-        The truth, over the columns of `data`.
+    graph : Graph, TemporalGraph or None
+        The truth, over the columns of `data`. None for a real table whose graph nobody knows.
     full_graph : Graph or None
         Where there are hidden variables: the DAG over the columns and, after them, the hidden.
+    categorical : tuple of int
+        The positions of the categorical columns.
+    interventions : ndarray of bool, or None
+        Shaped like `data`: true where an experiment set the value.
+    conditions : ndarray of str, or None
+        The experimental condition of each row.
     """
 
     data: Any
-    graph: Structure
-    full_graph: Structure | None = None
+    graph: Any
+    full_graph: Graph | None = None
+    categorical: tuple[int, ...] = ()
+    interventions: np.ndarray | None = None
+    conditions: np.ndarray | None = None
 
 
 def streams(seed: int | None, count: int) -> list["np.random.Generator"]:
@@ -53,6 +62,29 @@ def signed_weights(
     if np.shape(weights) != (2,) or not 0 < weights[0] <= weights[1] < np.inf:
         raise ValueError(f"weights must be (low, high) with 0 < low <= high, not {weights!r}.")
     return rng.uniform(weights[0], weights[1], count) * rng.choice([-1.0, 1.0], count)
+
+
+def experiments(rng: "np.random.Generator", d: int, n: int, count: int) -> np.ndarray:
+    """`[variable, row]`: whether the row's experiment sets the variable.
+
+    The rows fall into equal blocks: one without intervention, then one for each of `count` targets.
+    """
+    check_count("interventions", count, 0)
+    if count > min(d, n - 1):
+        raise ValueError(f"interventions must be at most d and below n, not {count}.")
+    targets = np.concatenate(([-1], rng.choice(d, count, replace=False)))
+    return np.arange(d)[:, None] == targets[np.arange(n) * (count + 1) // n]
+
+
+def with_missing(data: np.ndarray, share: float, rng: "np.random.Generator") -> np.ndarray:
+    """`data` with each cell replaced by NaN with probability `share`, whatever its value."""
+    check_share("missing", share)
+    return np.where(rng.random(data.shape) < share, np.nan, data) if share else data
+
+
+def check_share(name: str, value: Any) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise ValueError(f"{name} must be a share from 0 to 1, not {value!r}.")
 
 
 def check_count(name: str, value: Any, least: int) -> None:

@@ -1,28 +1,57 @@
 """Published data sets that ship with the library. Each folder's SOURCE.md gives its credit."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from andrey.data.dataset import Dataset, check_choice, streams
+from andrey import runtime
+from andrey.data import networks
+from andrey.data.dataset import Dataset, check_choice, check_count, streams
 from andrey.graph import Graph
 
 # A wheel carries the data sets beside this file; a checkout has them at its root.
 _BUNDLED = Path(__file__).parent / "bundled"
 FOLDER = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[2] / "datasets"
 
+_NETWORKS = ("asia", "child", "alarm", "hepar2", "andes")
+_MEASURED = ("sachs", "sachs_all_conditions", "wine", "diabetes", "breast_cancer")
+_DEFAULT_ROWS = 1000
+
 _SACHS_NAMES = ("raf", "mek", "plc", "pip2", "pip3", "erk", "akt", "pka", "pkc", "p38", "jnk")
-_SACHS_OBSERVATIONAL_ROWS = 853
+# Each condition's rows, and the measured molecule that its reagent acts on.
+_SACHS_CONDITIONS = {
+    "cd3cd28": (853, None),
+    "cd3cd28_icam2": (902, None),
+    "cd3cd28_aktinhib": (911, "akt"),
+    "cd3cd28_g0076": (723, "pkc"),
+    "cd3cd28_psitect": (810, "pip2"),
+    "cd3cd28_u0126": (799, "mek"),
+    "cd3cd28_ly": (848, "pip3"),  # by convention: it inhibits PI3K, which makes PIP3
+    "pma": (913, "pkc"),
+    "b2camp": (707, "pka"),
+}
 
 
-def load_dataset(name: str, *, shuffle: bool = True, seed: int = 0) -> Dataset:
-    """Load a published data set and its accepted graph, offline.
+def load_dataset(
+    name: str, *, n: int | None = None, discrete: bool = False, shuffle: bool = True, seed: int = 0
+) -> Dataset:
+    """Load a published data set, or sample from a published network, offline.
 
     Parameters
     ----------
-    name : {"sachs"}
-        "sachs" is the 853 observational cells of Sachs et al. (2005), with 11 proteins and
-        phospholipids, and the 17-edge consensus network.
+    name : str
+        - "sachs": the 853 observational cells of Sachs et al. (2005), with a 17-edge consensus
+          network. "sachs_all_conditions" has all 7,466, with `.conditions` and `.interventions`.
+        - "asia", "child", "alarm", "hepar2", "andes": linear Gaussian data on the network's graph,
+          with random weights and each variable standardized before its children use it.
+        - "ecoli70": data from that linear Gaussian network's own coefficients.
+        - "wine", "diabetes", "breast_cancer": real tables, whose `.graph` is None.
+    n : int, optional
+        The rows to sample from a network; by default 1,000.
+    discrete : bool
+        Sample categories from a categorical network's own probability tables.
     shuffle : bool
         Whether to shuffle the columns, along with the truth.
     seed : int
@@ -36,14 +65,68 @@ def load_dataset(name: str, *, shuffle: bool = True, seed: int = 0) -> Dataset:
     --------
     >>> load_dataset("sachs").data.shape
     (853, 11)
+    >>> load_dataset("asia", n=5, discrete=True).data["smoke"].dtype
+    Enum(categories=['yes', 'no'])
     """
+    check_choice("name", name, (*_MEASURED, *_NETWORKS, "ecoli70"))
+    if discrete and name not in _NETWORKS:
+        raise ValueError(f"discrete=True needs one of {list(_NETWORKS)}, not {name!r}.")
+    if n is not None and name in _MEASURED:
+        raise ValueError(f"n cannot be set for {name!r}, which is measured and not sampled.")
+    order_rng, sample_rng = streams(seed, 2)
+    if name in _MEASURED:
+        loaded = _measured(name)
+    else:
+        loaded = _sampled(name, _DEFAULT_ROWS if n is None else n, discrete, sample_rng)
+    if not shuffle:
+        return loaded
+    order = order_rng.permutation(loaded.data.width)
+    data, mask = loaded.data[:, order.tolist()], loaded.interventions
+    return replace(
+        loaded,
+        data=data,
+        graph=loaded.graph and loaded.graph.permuted(order, data.columns),
+        interventions=None if mask is None else mask[:, order],
+    )
+
+
+def _measured(name: str) -> Dataset:
+    if not name.startswith("sachs"):
+        return Dataset(_read("tables", f"{name}.csv"), None)
+    data = _read("sachs", "cyto_full_data.csv", new_columns=_SACHS_NAMES)
+    edges = [(*pair, "->") for pair in _read("sachs", "edges.csv").rows()]
+    graph = Graph.from_edges("dag", _SACHS_NAMES, edges)
+    rows, targets = zip(*_SACHS_CONDITIONS.values(), strict=True)
+    if name == "sachs":
+        return Dataset(data.head(rows[0]), graph)
+    targeted = [[target == column for column in _SACHS_NAMES] for target in targets]
+    conditions = np.repeat(list(_SACHS_CONDITIONS), rows)
+    return Dataset(data, graph, interventions=np.repeat(targeted, rows, 0), conditions=conditions)
+
+
+def _sampled(name: str, rows: int, discrete: bool, rng: "np.random.Generator") -> Dataset:
     import polars as pl
 
-    check_choice("name", name, ("sachs",))
-    data = pl.read_csv(
-        FOLDER / "sachs" / "cyto_full_data.csv", new_columns=_SACHS_NAMES, glob=False
-    ).head(_SACHS_OBSERVATIONAL_ROWS)
-    edges = pl.read_csv(FOLDER / "sachs" / "edges.csv", glob=False).rows()
-    order = streams(seed, 1)[0].permutation(data.width) if shuffle else np.arange(data.width)
-    data = data[:, order.tolist()]
-    return Dataset(data, Graph.from_edges("dag", data.columns, [(*pair, "->") for pair in edges]))
+    check_count("n", rows, 2)
+    runtime.require_memory(4000 * rows, f"n={rows:,}", "Lower it.")
+    if name == "ecoli70":
+        variables, graph = networks.sample_gaussian(FOLDER / "networks/ecoli70.json", rows, rng)
+    else:
+        network = networks.read_bif(FOLDER / "networks" / f"{name}.bif.gz")
+        sample = networks.sample_categories if discrete else networks.sample_linear
+        variables, graph = sample(network, rows, rng)
+    if not discrete:
+        return Dataset(
+            pl.DataFrame(dict(zip(map(str, graph.labels), variables, strict=True))), graph
+        )
+    columns = [
+        pl.Series(name, states, pl.Enum(states)).gather(codes)
+        for name, states, codes in zip(network.names, network.states, variables, strict=True)
+    ]
+    return Dataset(pl.DataFrame(columns), graph, categorical=tuple(range(len(columns))))
+
+
+def _read(*path: str, **options: Any) -> Any:
+    import polars as pl
+
+    return pl.read_csv(FOLDER.joinpath(*path), glob=False, **options)

@@ -1,11 +1,20 @@
 """Samples from random structural causal models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from andrey import runtime
-from andrey.data.dataset import NOISES, Dataset, check_choice, check_count, signed_weights, streams
+from andrey.data.dataset import (
+    NOISES,
+    Dataset,
+    check_choice,
+    check_count,
+    experiments,
+    signed_weights,
+    streams,
+    with_missing,
+)
 from andrey.data.graphs import FAMILIES, random_dag
 from andrey.graph import Graph
 from andrey.graph.separation import hide_roots
@@ -28,6 +37,7 @@ _MECHANISMS: dict[str, tuple[Transform, Transform]] = {
     "nonmonotone": (lambda x: 2.0 * np.cos(x), _unchanged),
     "post_nonlinear": (_saturating, np.arcsinh),
 }
+INTERVENTION_SHIFT = 2.0
 _SCALES = ("raw", "standardize", "internal")
 
 
@@ -41,6 +51,8 @@ def sample_scm(
     noise: str = "gaussian",
     weights: tuple[float, float] = (0.5, 2.0),
     hidden: int = 0,
+    interventions: int = 0,
+    missing: float = 0.0,
     scale: str = "raw",
     shuffle: bool = True,
     seed: int | None = None,
@@ -63,6 +75,11 @@ def sample_scm(
         The range of the weights' sizes. Their signs are random.
     hidden : int
         Further variables, left out of the table, that each cause two columns.
+    interventions : int
+        How many columns are set by an experiment, each in its own block of rows, to its noise
+        plus 2. The first block is observational; `.interventions` marks the cells.
+    missing : float
+        The share of cells that are NaN, completely at random.
     scale : {"raw", "standardize", "internal"}
         Raw variances tend to grow along the causal order. "standardize" scales the finished
         columns; "internal" scales each variable before its children use it (Ormaniec et al., 2025).
@@ -92,7 +109,7 @@ def sample_scm(
     check_choice("scale", scale, _SCALES)
     total = d + hidden
     runtime.require_memory(total * (16 * n + 28 * total), f"d={d:,} and n={n:,}", "Lower them.")
-    model_rng, noise_rng, order_rng = streams(seed, 3)
+    model_rng, noise_rng, order_rng, design_rng = streams(seed, 4)
 
     causes, effects = random_dag(graph, d, density, model_rng).T
     confounded = [model_rng.choice(d, 2, replace=False) for _ in range(hidden)]
@@ -102,25 +119,38 @@ def sample_scm(
     matrix[causes, effects] = signed_weights(model_rng, len(causes), weights)
 
     variables = NOISES[noise](noise_rng, (total, n))
-    _propagate(variables, matrix, [*range(d, total), *range(d)], functional, scale)
-    order = np.concatenate((order_rng.permutation(d) if shuffle else np.arange(d), range(d, total)))
-    order = order.astype(np.int64)
+    intervened = np.pad(experiments(design_rng, d, n, interventions), ((0, hidden), (0, 0)))
+    propagate(variables, matrix, [*range(d, total), *range(d)], functional, scale, intervened)
+    shown = order_rng.permutation(d) if shuffle else np.arange(d)
     dag = Graph.from_weights(matrix) if functional == "linear" else Graph.from_arrows(matrix)
-    dag, data = dag.permuted(order), np.take(variables.T, order[:d], axis=1)
-    return Dataset(data, hide_roots(dag, d), dag) if hidden else Dataset(data, dag)
+    dag = dag.permuted(np.concatenate((shown, np.arange(d, total))))
+    return Dataset(
+        data=with_missing(variables.T.take(shown, axis=1), missing, design_rng),
+        graph=hide_roots(dag, d) if hidden else dag,
+        full_graph=dag if hidden else None,
+        interventions=intervened.T.take(shown, axis=1) if interventions else None,
+    )
 
 
-def _propagate(
-    variables: np.ndarray, matrix: np.ndarray, order: list[int], functional: str, scale: str
+def propagate(
+    variables: np.ndarray,
+    matrix: np.ndarray,
+    order: Iterable[int],
+    functional: str = "linear",
+    scale: str = "raw",
+    intervened: np.ndarray | None = None,
 ) -> None:
     """Turn rows of noise into the variables, and put `matrix` in their final units."""
     inner, outer = _MECHANISMS[functional]
     parents_of = matrix.T != 0
     for child in order:
+        rows = slice(0) if intervened is None else np.flatnonzero(intervened[child])
+        imposed = variables[child, rows] + INTERVENTION_SHIFT
         for parent in np.flatnonzero(parents_of[child]):
             # One parent at a time: a BLAS product would round differently on another machine.
             variables[child] += matrix[parent, child] * inner(variables[parent])
         variables[child] = outer(variables[child])
+        variables[child, rows] = imposed
         if scale == "internal":
             matrix[:, child] /= _standardize(variables[child])
     if scale == "standardize":

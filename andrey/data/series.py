@@ -4,7 +4,15 @@ import numpy as np
 
 from andrey import runtime
 from andrey.compiled.jit import entry
-from andrey.data.dataset import NOISES, Dataset, check_choice, check_count, signed_weights, streams
+from andrey.data.dataset import (
+    NOISES,
+    Dataset,
+    check_choice,
+    check_count,
+    signed_weights,
+    streams,
+    with_missing,
+)
 from andrey.data.graphs import random_dag
 from andrey.graph import TAIL, Graph, TemporalGraph
 
@@ -23,6 +31,7 @@ def sample_series(
     autocorrelation: tuple[float, float] = (0.2, 0.7),
     weights: tuple[float, float] = (0.2, 0.5),
     noise: str = "gaussian",
+    missing: float = 0.0,
     scale: str = "raw",
     shuffle: bool = True,
     seed: int | None = None,
@@ -46,6 +55,8 @@ def sample_series(
         The range of the other weights' sizes. Their signs are random. If the model's largest root
         exceeds 0.95, the lagged weights shrink until it is 0.95.
     noise : {"gaussian", "uniform", "laplace", "exponential", "gumbel"}
+    missing : float
+        The share of cells that are NaN, completely at random.
     scale : {"raw", "standardize"}
     shuffle : bool
         Whether to shuffle the columns, along with the truth.
@@ -75,7 +86,7 @@ def sample_series(
         )
     size = 24 * (d * (n + _BURN_IN) + (d * tau_max) ** 2)
     runtime.require_memory(size, f"d={d:,}, n={n:,} and tau_max={tau_max:,}", "Lower them.")
-    model_rng, noise_rng, order_rng = streams(seed, 3)
+    model_rng, noise_rng, order_rng, design_rng = streams(seed, 4)
 
     matrices = np.zeros((tau_max + 1, d, d))
     causes, effects = random_dag("erdos_renyi", d, same_step_density, model_rng).T
@@ -96,7 +107,9 @@ def sample_series(
     marks[0] = Graph.from_arrows(matrices[0]).adjacency
     order = order_rng.permutation(d) if shuffle else np.arange(d)
     truth = TemporalGraph(marks, weights=matrices, first_lag=0 if matrices[0].any() else 1)
-    return Dataset(data.take(order, axis=1), truth.permuted(order))
+    return Dataset(
+        with_missing(data.take(order, axis=1), missing, design_rng), truth.permuted(order)
+    )
 
 
 def _stabilize(matrices: np.ndarray) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from andrey.compiled.jit import entry, kernel
 from andrey.graph.meek import complete
 from andrey.graph.pdag import Pdag, pdag_over
-from andrey.graph.structure import ARROW, Graph
+from andrey.graph.structure import ARROW, CIRCLE, TAIL, Graph
 
 # Reversing an arrow is a worse repair than adding any number of v-structures.
 _REVERSAL = 2**30
@@ -21,16 +21,30 @@ def to_cpdag(dag: Graph) -> Graph:
     >>> [edge.mark for edge in to_cpdag(chain).edges()]
     ['--', '--']
     """
-    from scipy.sparse import csgraph, csr_array
-
     if dag.kind != "dag":
         raise ValueError(f"to_cpdag takes a DAG, not a {dag.kind}.")
-    arrows = csr_array(dag.adjacency == ARROW)
-    if csgraph.connected_components(arrows, connection="strong")[0] < len(dag.labels):
-        raise ValueError("to_cpdag takes a DAG, and this graph has a cycle.")
-    graph = pdag_over(np.array(dag.adjacency, np.int8, order="C"))
-    make_cpdag(graph)
-    return Graph("cpdag", graph.marks, dag.labels)
+    if not is_valid(dag):
+        raise ValueError("to_cpdag takes a DAG, and this graph has a cycle or an undirected edge.")
+    return Graph("cpdag", _completed(dag), dag.labels)
+
+
+def is_valid(graph: Graph) -> bool:
+    """Whether `graph` says that it is a DAG or a CPDAG, and is one."""
+    from scipy.sparse import csgraph, csr_array
+
+    marks = graph.adjacency
+    if (marks == CIRCLE).any() or ((marks == ARROW) & (marks.T == ARROW)).any():
+        return False
+    if graph.kind == "cpdag":
+        return np.array_equal(marks, _completed(graph))
+    parts = csgraph.connected_components(csr_array(marks == TAIL), connection="strong")[0]
+    return graph.kind == "dag" and parts == len(marks)
+
+
+def _completed(graph: Graph) -> np.ndarray:
+    copy = pdag_over(np.array(graph.adjacency, np.int8, order="C"))
+    make_cpdag(copy)
+    return copy.marks
 
 
 def make_cpdag(graph: Pdag) -> None:

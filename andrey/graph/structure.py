@@ -82,9 +82,9 @@ class Graph:
         return cls("dag", np.ascontiguousarray(adjacency), tuple(labels))
 
     @classmethod
-    def from_weights(cls, weights: np.ndarray) -> "Graph":
+    def from_weights(cls, weights: np.ndarray, labels: Sequence[Label] = ()) -> "Graph":
         """Build a weighted DAG from a matrix with the cause in the row."""
-        return cls("dag", cls.from_arrows(weights).adjacency, weights=weights)
+        return cls("dag", cls.from_arrows(weights).adjacency, tuple(labels), weights)
 
     def edges(self) -> list[Edge]:
         """Every edge once, in the order of the columns."""

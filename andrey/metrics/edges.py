@@ -18,6 +18,9 @@ class EdgeScores(NamedTuple):
     adjacency_recall: float
     arrowhead_precision: float
     arrowhead_recall: float
+    adjacency_f1: float
+    arrowhead_f1: float
+    endpoint_errors: int  # wrong marks; an extra or missing edge has two
 
 
 def compare(truth: Structure, guess: Structure) -> EdgeScores:
@@ -51,6 +54,10 @@ def compare(truth: Structure, guess: Structure) -> EdgeScores:
         adjacency_recall=_share(len(shared), len(true)),
         arrowhead_precision=_share(len(true_heads & found_heads), len(found_heads)),
         arrowhead_recall=_share(len(true_heads & found_heads), len(true_heads)),
+        adjacency_f1=_share(2 * len(shared), len(true) + len(found)),
+        arrowhead_f1=_share(2 * len(true_heads & found_heads), len(true_heads) + len(found_heads)),
+        endpoint_errors=2 * len(true.keys() ^ found.keys())
+        + sum(int(true[edge][end] != found[edge][end]) for edge in shared for end in (0, 1)),
     )
 
 

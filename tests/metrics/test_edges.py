@@ -14,7 +14,9 @@ def test_counts_by_hand():
     guess = Graph.from_edges(
         "cpdag", "dcba", [("a", "c", "->"), ("d", "c", "->"), ("a", "b", "--")]
     )
-    assert compare(TRUTH, guess) == pytest.approx((3, 3, 1, 1, 2 / 3, 2 / 3, 1 / 2, 1 / 3))
+    assert compare(TRUTH, guess) == pytest.approx(
+        (3, 3, 1, 1, 2 / 3, 2 / 3, 1 / 2, 1 / 3, 2 / 3, 2 / 5, 6)
+    )
 
 
 def test_a_perfect_cpdag_has_no_errors_in_any_column_order():
