@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
+
+.PHONY: bench test lint
+
+bench: .venv/.bench ## Run the quick suite and print the path of its card
+	@$(BIN)/andrey-bench run quick
+
+test: .venv/.dev ## Run the tests; ARGS go to pytest
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev ## Check the style of all code, and the types of the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Andrey needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt uv
+
+.venv/.bench: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) -e '.[bench]'
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) -e '.[bench,dev]'
+	@touch $@

@@ -1,0 +1,105 @@
+"""Runs a suite: environments, data, fits, checks, records, card.
+
+    snakemake --config suite=quick out=runs/quick overrides="seeds=2 only=[pc]"
+
+`andrey-bench run` freezes the plan itself, and passes `frozen=1`. Work files are named by a hash of
+the code and config behind them (harness/folder.py), so a file that exists is up to date.
+"""
+
+import shlex
+import sys
+from pathlib import Path
+
+from harness.folder import CARD, RECORDS
+from harness.workflow import snakefile_run
+
+RUN = snakefile_run(config, planning=workflow.is_main_process)
+JOB = shlex.join([sys.executable, "-P", "-m", "harness.jobs"])
+
+
+workdir: RUN.folder
+
+
+def local(path):
+    return str(path.relative_to(RUN.folder))
+
+
+def study_of(file_of, wildcards):
+    return next(study for study in RUN.plan.studies if file_of(study).stem == wildcards.key)
+
+
+def inputs_of_fits(wildcards):
+    study = study_of(RUN.fits_file, wildcards)
+    environments = map(RUN.environment_file, RUN.contestants(study))
+    return list(map(local, [RUN.data_file(study), *environments]))
+
+
+wildcard_constraints:
+    key="[0-9a-f]+",
+
+
+# Compute nodes often cannot reach a package index.
+localrules:
+    environment,
+    records,
+    card,
+
+
+rule card:
+    input:
+        RECORDS,
+    output:
+        CARD,
+    shell:
+        "{JOB} card"
+
+
+rule environment:
+    output:
+        "work/environments/{key}.json",
+    shell:
+        "{JOB} environment {output}"
+
+
+rule data:
+    input:
+        local(RUN.environment_file(RUN.plan.generator)),
+    output:
+        "work/data/{key}.json",
+    shell:
+        "{JOB} data {output}"
+
+
+# One job times every package of a study, so both sides of a ratio run on one machine. It claims
+# every core, so nothing runs beside it; the workers get their own thread counts from the plan.
+rule fits:
+    input:
+        inputs_of_fits,
+    output:
+        "work/fits/{key}.json",
+    threads: workflow.cores
+    shell:
+        "{JOB} fits {output}"
+
+
+rule checks:
+    input:
+        lambda wildcards: local(RUN.fits_file(study_of(RUN.checks_file, wildcards))),
+    output:
+        "work/checks/{key}.json",
+    shell:
+        "{JOB} checks {output}"
+
+
+rule records:
+    input:
+        [local(RUN.fits_file(study)) for study in RUN.plan.studies],
+        [local(RUN.checks_file(study)) for study in RUN.plan.studies],
+    output:
+        RECORDS,
+    shell:
+        "{JOB} records"
+
+
+onsuccess:
+    print(RUN.folder / CARD[0])

@@ -1,0 +1,31 @@
+# What every suite starts from. A suite's file, and then the command line, override any of it.
+defaults:
+  - _self_
+  - catalog # every file of package/ and data/, as package.NAME and data.NAME
+  - suite@_global_: chosen
+
+title: null
+description: ""
+packages: null # a list of names; by default every configured package that has a study's method
+subject: andrey
+reference: andrey-core
+studies: {}
+only: null # a list of the studies to run
+seeds: 5 # a count, or a list
+
+timing:
+  threads: 1
+  rounds: 3
+  enough_seconds: 0.3
+
+limits:
+  seconds: 120
+  memory_mb: 8000
+
+checks:
+  kinds: [columns, rows, units, workers]
+  seeds: 5
+  orders: 1
+  identity: false
+
+stop_when_worse_than_empty: false

@@ -1,0 +1,8 @@
+# This library, as the harness imports it: in a checkout, the working tree.
+adapter: ours
+source: installed
+methods: all
+requirements: [
+  numba==0.68.1, llvmlite==0.50.0, narwhals==2.31.0, numpy==2.4.6, polars==2.2.0,
+  polars-runtime-32==2.2.0, psutil==7.2.2, scipy==1.17.1, threadpoolctl==3.8.0,
+]

@@ -1,0 +1,73 @@
+title: Speed and accuracy targets
+description: Each method against andrey-core, on the cases for which it has a target.
+
+packages: [andrey, andrey-core]
+checks: {seeds: 2}
+
+# speed_target is the least speed ratio, with a graph at least as good. error_target is the most
+# wrong adjacencies, as a multiple of andrey-core's, with fewer errors than the empty graph.
+studies:
+  pc:
+    title: PC
+    method: pc
+    data: linear
+    settings: {alpha: 0.05}
+    cases:
+      - {d: 20, n: 1000, speed_target: 5}
+      - {d: 100, n: 5000, density: 6, speed_target: 12}
+      - {d: 400, n: 4000, speed_target: 8}
+      - {d: 1000, n: 5000, settings: {alpha: 0.01}, speed_target: 6}
+  ges:
+    title: GES
+    method: ges
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 200, n: 2000, speed_target: 12}]
+  direct_lingam:
+    title: DirectLiNGAM
+    method: direct_lingam
+    kind: dag
+    data: uniform
+    cases: [{d: 100, n: 2000, speed_target: 12}]
+    checks_up_to: {andrey-core: 0}
+  pcmci:
+    title: PCMCI
+    method: pcmci
+    kind: temporal
+    data: series
+    settings: {tau_max: 3, pc_alpha: 0.2, alpha_level: 0.05}
+    cases: [{d: 40, n: 2000, speed_target: 6}]
+
+  pc-defaults:
+    title: PC at the defaults
+    method: pc
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 100, n: 200, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.1}
+      - {d: 200, n: 2000, data: strong, error_target: 0.1}
+      - {d: 400, n: 4000, error_target: 0.1}
+    checks_up_to: {andrey-core: 0}
+  ges-defaults:
+    title: GES at the defaults
+    method: ges
+    at_defaults: true
+    data: linear
+    cases: ${studies.pc-defaults.cases}
+    checks_up_to: {andrey-core: 0}
+  pcmci-defaults:
+    title: PCMCI at the defaults
+    method: pcmci
+    kind: temporal
+    at_defaults: true
+    data: series
+    settings: {tau_max: 3}
+    cases:
+      - {d: 5, n: 500, error_target: 1.15}
+      - {d: 20, n: 500, weights: [0.05, 0.25], error_target: 1.15}
+      - {d: 80, n: 2000, error_target: 0.1}
+    checks_up_to: {andrey-core: 0}

@@ -1,0 +1,30 @@
+"""andrey-core, which imports as `andrey` and names its methods and settings as we do."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import andrey
+
+
+def __getattr__(method: str) -> Callable[..., Any]:
+    function = getattr(andrey, method)
+
+    def fit(data: np.ndarray, **settings: Any) -> Callable[[], dict[str, Any]]:
+        result = function(data, **settings)
+        return lambda: _graph(result, data.shape[1])
+
+    return fit
+
+
+def _graph(result: Any, width: int) -> dict[str, Any]:
+    structure = result.structure
+    if not hasattr(structure, "lags"):
+        order = {} if result.ordering is None else {"order": result.ordering}
+        return {"marks": structure.adjacency, **order}
+    matrix = np.zeros((max(structure.lags) + 1, width, width))
+    for lag in structure.lags:
+        for cause, effect, _ in structure.lag(lag).oriented_edges():
+            matrix[lag, cause, effect] = 1
+    return {"matrix": matrix}

@@ -1,0 +1,32 @@
+"""An external program, such as an R script, that reads and writes CSV files.
+
+In its arguments, `{data}` is the table, `{graph}` is the file to write the matrix to, `{method}`
+is the method and `{alpha}`, for example, a setting. If it writes the time of the fit alone to the
+file `{seconds}`, that is its time; otherwise its start-up and the files count too.
+"""
+
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+
+def fit(data: np.ndarray, command: list[str], method: str, **settings: Any) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        files = {name: Path(folder, f"{name}.csv") for name in ("data", "graph", "seconds")}
+        header = ",".join(f"x{k}" for k in range(data.shape[1]))
+        np.savetxt(files["data"], data, "%.17g", ",", header=header, comments="")
+        values = {**settings, **files, "method": method}
+        words = [re.sub(r"\{(\w+)\}", lambda m: str(values.get(m[1], m[0])), w) for w in command]
+        done = subprocess.run(words, capture_output=True, text=True, errors="replace")
+        print(done.stdout, done.stderr)
+        if done.returncode:
+            raise RuntimeError(f"exit status {done.returncode}: {done.stderr.strip()[-300:]}")
+        matrix = np.loadtxt(files["graph"], delimiter=",", ndmin=2)
+        if len(matrix) > data.shape[1] and len(matrix) % data.shape[1] == 0:  # A block a lag.
+            matrix = matrix.reshape(-1, data.shape[1], matrix.shape[1])
+        timed = files["seconds"].exists()
+        return {"matrix": matrix} | ({"seconds": files["seconds"].read_text()} if timed else {})

@@ -1,0 +1,97 @@
+"""The part of the card that shows each study: its picture, and its paired comparisons."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from harness import comparison
+from harness.card.figures import boundary_map, time_and_errors
+from harness.document import Block, Cell, Heading, Picture, Table, Text, Toned
+from harness.phrases import (
+    case_labels,
+    counted,
+    digits,
+    duration,
+    factor,
+    interval,
+    mean_count,
+    options,
+)
+from harness.plan import Study
+from harness.records import Records
+
+_MEASURES = {
+    "shd": "SHD",
+    "extra": "Extra",
+    "missing": "Missing",
+    "endpoint_errors": "Endpoint errors",
+    "adjacency_f1": "Adjacency F1",
+    "arrowhead_f1": "Arrowhead F1",
+    "ancestor_aid": "Adjustment distance",
+    "order_accuracy": "Order accuracy",
+}
+
+
+def races(records: Records) -> Iterator[Block]:
+    subject, labels = records.plan.subject, case_labels(records)
+    cases = comparison.by_case(records)
+    yield Heading("Speed and errors")
+    yield Text(
+        f"A case is variables by rows, on {counted(len(records.plan.seeds), 'table')}. A ratio is "
+        f"the other package's time over that of {subject}, on the same table. SHD counts the edges "
+        "that are extra, missing or wrongly marked. The last columns count the tables on which "
+        f"{subject} gave the same graph, fewer errors, more errors, or another graph as good.",
+        small=True,
+    )
+    for index, study in enumerate(records.plan.studies):
+        settings = options(study.cases[0].settings)
+        own = cases.filter(study=study.name)
+        yield Heading(study.title, 3)
+        if study.at_defaults:
+            yield Text(
+                f"Each package picks its own thresholds{settings and '; ' + settings}.", True
+            )
+        elif settings:
+            yield Text(f"Equal settings: {settings}.", small=True)
+        draw, what = (boundary_map, "Map") if study.map_axes else (time_and_errors, "Time and SHD")
+        yield Picture(f"study-{index + 1}", f"{what} by size: {study.title}", draw(records, study))
+        if len(own):
+            header = ["Case", "Against", f"Time, {subject}", "Its time", "Ratio", "95% interval"]
+            header += [
+                f"SHD, {subject}",
+                "Its SHD",
+                "Empty graph",
+                "Same",
+                "Fewer",
+                "More",
+                "Other",
+            ]
+            rows = [_pair(labels[row["case"]], row) for row in own.rows(named=True)]
+            yield Table(
+                header, rows, range(2, 13), "Paired comparisons" if study.map_axes else None
+            )
+        yield from _measures(records, study, labels)
+
+
+def _pair(label: str, row: Mapping[str, Any]) -> list[Cell]:
+    ratio = Toned(factor(row["ratio"]), "good" if row["ratio"] >= 1 else "bad")
+    times = [duration(row["seconds_ours"]), duration(row["seconds"])]
+    errors = [mean_count(row[name]) for name in ("shd_ours", "shd", "shd_empty")]
+    counts = [str(row[name]) for name in ("same", "fewer", "more", "other")]
+    return [label, row["package"], *times, ratio, interval(row), *errors, *counts]
+
+
+def _measures(records: Records, study: Study, labels: Mapping[str, str]) -> Iterator[Block]:
+    finished = records.results.filter(study=study.name, status="ok")
+    shown = [name for name in _MEASURES if finished[name].is_not_null().any()]
+    means = finished.group_by("case", "package", maintain_order=True).agg(
+        pl.col("seconds").log().mean().exp(), *(pl.col(name).mean() for name in shown)
+    )
+    rows = [
+        [labels[case], package, duration(seconds), *map(digits, values)]
+        for case, package, seconds, *values in means.rows()
+    ]
+    if rows:
+        header = ["Case", "Package", "Time", *(_MEASURES[name] for name in shown)]
+        yield Table(header, rows, range(2, len(header)), "Every measure, as means")

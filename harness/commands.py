@@ -1,0 +1,156 @@
+"""What each command of `andrey-bench` does. Results go to standard output, progress to error."""
+
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from harness import configs
+from harness.catalog import PLUGIN
+from harness.document import Block, to_markdown
+from harness.environments import Environment
+from harness.errors import Exit, RunError, UsageError
+from harness.files import write
+from harness.fitter import Failure, Fitter
+from harness.plan import Plan
+from harness.planning import make_plan
+from harness.workflow import execute
+
+
+def run(options: Namespace) -> Exit:
+    suite, overrides = _suite_and_overrides(options.words, "quick")
+    planned = make_plan(
+        suite,
+        overrides,
+        config_dir=options.config_dir,
+        plugin=options.plugin,
+        command=_command(options, suite, overrides),
+    )
+    if options.plugin:
+        _check_plugin(planned.plan)
+    folder = _folder(options, suite)
+    execute(folder, planned.plan, planned.sources, options.profile)
+    from harness.records import read_records
+
+    statuses = read_records(folder).results["status"]
+    if failed := statuses.is_in(["error", "timeout"]).sum():
+        print(
+            f"{failed} fits failed or timed out; see the card and {folder / 'logs'}",
+            file=sys.stderr,
+        )
+    print(folder / "card.html")
+    return Exit.CLEAN if "ok" in statuses else Exit.NOT_MEASURED
+
+
+def card(options: Namespace) -> Exit:
+    from harness.card import render
+
+    print(render(options.folder.resolve()))
+    return Exit.CLEAN
+
+
+def rerun(options: Namespace) -> Exit:
+    from harness.records import read_records
+    from harness.rerun import plan_again, summarize
+
+    before = read_records(options.folder)
+    planned = plan_again(options.folder, before, options.only, options.packages)
+    folder = _folder(options, f"rerun-{before.plan.suite}")
+    if folder == options.folder.resolve():
+        raise UsageError("--out must be another folder than the card's.")
+    execute(folder, planned.plan, planned.sources, options.profile)
+    return _report(folder, *summarize(before, read_records(folder)))
+
+
+def regress(options: Namespace) -> Exit:
+    from harness import regress as gate
+
+    suite, overrides = _suite_and_overrides(options.words, "regress")
+    configured = configs.group("package", options.config_dir)
+    candidate, baseline = (
+        name if name.partition("==")[0] in configured else f"andrey@{name}"
+        for name in (options.candidate or "andrey", options.baseline)
+    )
+    if candidate == baseline:
+        raise UsageError(f"The candidate and the baseline are both {baseline}.")
+    planned = make_plan(
+        suite,
+        [*gate.OVERRIDES, *overrides],
+        config_dir=options.config_dir,
+        duel=(candidate, baseline),
+        command=_command(options, suite, overrides),
+    )
+    methods = {study.method for study in planned.plan.studies}
+    if unknown := set(options.accept) - methods - {"all"}:
+        raise UsageError(f"--accept: the suite has no {sorted(unknown)}. It has {sorted(methods)}.")
+    if not {candidate, baseline} <= planned.plan.packages.keys():
+        raise RunError(f"{candidate} and {baseline} have no method of the suite in common.")
+    folder = _folder(options, suite)
+    return _report(folder, *gate.regress(planned, folder, options.accept, options.profile))
+
+
+def listing(options: Namespace) -> Exit:
+    summaries: dict[str, Callable[[dict], object]] = {
+        "suite": lambda config: config.get("description", config.get("title", "")),
+        "package": lambda config: (
+            "every method that it has"
+            if config.get("methods") == "all"
+            else ", ".join(config.get("methods", []))
+        ),
+        "data": lambda config: ", ".join(f"{key}={value}" for key, value in config.items()),
+    }
+    for group, summary in summaries.items():
+        print(f"{group}:")
+        for name, path in configs.group(group, options.config_dir).items():
+            print(f"  {name:<14} {summary(configs.read_config(path))}")
+    return Exit.CLEAN
+
+
+COMMANDS = {"run": run, "card": card, "rerun": rerun, "regress": regress, "list": listing}
+
+
+def _suite_and_overrides(words: Sequence[str], usual: str) -> tuple[str, list[str]]:
+    words = [word.removeprefix("suite=") for word in words]
+    suites = [word for word in words if "=" not in word and not word.startswith("~")]
+    if len(suites) > 1:
+        raise UsageError(f"Give one suite, not {suites}. An override is KEY=VALUE, without spaces.")
+    return (*suites, usual)[0], [word for word in words if word not in suites]
+
+
+def _command(options: Namespace, suite: str, overrides: Sequence[str]) -> list[str]:
+    """The command as the card shows it: without where it ran, and without the user's folders."""
+    command = ["andrey-bench", options.command, suite, *overrides]
+    for name in ("baseline", "candidate", "plugin", "config_dir"):
+        if value := str(getattr(options, name, None) or ""):
+            private = name in ("plugin", "config_dir") and Path(value).is_absolute()
+            command += [f"--{name.replace('_', '-')}", Path(value).name if private else value]
+    return command
+
+
+def _folder(options: Namespace, name: str) -> Path:
+    folder = (options.out or Path("runs", f"{name}-{datetime.now():%Y%m%d-%H%M%S}")).resolve()
+    print(f"Running in {folder}", file=sys.stderr)
+    return folder
+
+
+def _check_plugin(plan: Plan) -> None:
+    """Import the plug-in now, so that a typo does not wait for the whole suite."""
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "log")
+        with Fitter(
+            plan.packages[PLUGIN], Environment(), "", threads=1, limits=plan.limits, log=log
+        ) as fitter:
+            try:
+                fitter.start()
+            except Failure as failure:
+                said = failure.trace or f"{log.read_text(errors='replace')}{failure}"
+                raise UsageError(f"the plug-in could not be loaded.\n{said}") from None
+
+
+def _report(folder: Path, status: Exit, blocks: Sequence[Block]) -> Exit:
+    write(folder / "summary.md", summary := to_markdown(blocks))
+    print(summary)
+    print(f"This summary is {folder / 'summary.md'}", file=sys.stderr)
+    return status

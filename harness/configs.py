@@ -1,0 +1,73 @@
+"""Compose a suite's config with Hydra, from the bundled folder and the user's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from harness.errors import UsageError
+from harness.locations import CONFIGS
+
+
+def group(name: str, config_dir: Path | None) -> dict[str, Path]:
+    """The files of the group `suite`, `package` or `data`, by name."""
+    if config_dir is not None and not config_dir.is_dir():
+        raise UsageError(f"--config-dir: there is no folder {config_dir}.")
+    found: dict[str, Path] = {}
+    for folder in filter(None, (CONFIGS, config_dir)):
+        for path in sorted(folder.resolve().glob(f"{name}/*.y*ml")):
+            if path.stem in found:
+                raise UsageError(f"{path} has the name of a bundled {name}. Rename it.")
+            found[path.stem] = path
+    return found
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise UsageError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(config, dict):
+        raise UsageError(f"{path} must hold `key: value` lines.")
+    return config
+
+
+def composed(suite: str, overrides: Sequence[str], config_dir: Path | None) -> dict[str, Any]:
+    """The suite's config, with every package and data config under `package` and `data`."""
+    suites = group("suite", config_dir)
+    if suite not in suites:
+        raise UsageError(f"There is no suite {suite!r}. There are {sorted(suites)}.")
+    # Hydra takes one file of a group, and suites refer to many, so these two go in as one node.
+    catalog = {
+        name: {key: _anchored(path) for key, path in group(name, config_dir).items()}
+        for name in ("package", "data")
+    }
+    store = ConfigStore.instance()
+    try:
+        store.store(name="catalog", node=catalog, package="_global_")
+        store.store(name="chosen", node=read_config(suites[suite]), group="suite")
+        with initialize_config_dir(str(CONFIGS), version_base="1.3"):
+            config: Any = OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
+    except (HydraException, OmegaConfBaseException) as error:
+        raise UsageError(f"suite {suite!r}: {error}") from error
+    return config
+
+
+def _anchored(path: Path) -> dict[str, Any]:
+    """A config whose relative file names are resolved against the file's own folder."""
+    config = read_config(path)
+    for key in ("table", "graph", "adapter"):
+        is_file = str(config.get(key)).endswith(".py") if key == "adapter" else "table" in config
+        if isinstance(config.get(key), str) and is_file:
+            config[key] = str((path.parent / Path(config[key]).expanduser()).resolve())
+    if isinstance(config.get("command"), list):
+        config["command"] = [
+            str(word).replace("{here}", str(path.parent)) for word in config["command"]
+        ]
+    return config

@@ -1,0 +1,44 @@
+"""Files that are whole or absent, named after what went into them."""
+
+import hashlib
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a killed run or a full disk leaves no half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, value: Any, *, indent: int | None = None) -> None:
+    write(path, json.dumps(to_jsonable_python(value), indent=indent) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def digest(*parts: Any) -> str:
+    """A short hash of bytes, the contents of paths, and anything that JSON can hold."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, Path):
+            part = part.read_bytes()
+        elif not isinstance(part, bytes):
+            part = json.dumps(to_jsonable_python(part), sort_keys=True).encode()
+        hashed.update(hashlib.sha256(part).digest())
+    return hashed.hexdigest()[:16]

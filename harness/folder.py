@@ -1,0 +1,154 @@
+"""A run's folder: its records at the top, and under `work` what the jobs hand each other.
+
+Each file under `work` is named by a hash of everything that went into it. So finished work is
+found again after a crash, and an edit to code or config orphans just the files that it affects.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from harness.errors import UsageError
+from harness.files import digest, read_json, write
+from harness.plan import Package, Plan, Study, read_plan
+
+RECORDS = (
+    "results.parquet",
+    "checks.parquet",
+    "tables.parquet",
+    "graphs.parquet",
+    "packages.json",
+    "machine.json",
+)
+CARD = ("card.html", "card.md")
+_FINAL = (*RECORDS, *CARD, "figures", "summary.md", "config.yaml")
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    plan: Plan
+
+    @property
+    def work(self) -> Path:
+        return self.folder / "work"
+
+    @property
+    def progress(self) -> Path:
+        return self.work / "progress" / f"{_identity(self.plan)}.log"
+
+    def contestants(self, study: Study) -> list[Package]:
+        return [self.plan.packages[name] for name in study.packages]
+
+    def source(self, key: str) -> Path:
+        return self.folder / "source" / f"{key}.zip"
+
+    def log(self, *names: str) -> Path:
+        readable = "".join(c if c.isalnum() else "-" for c in "-".join(names))[:80]
+        (self.folder / "logs").mkdir(exist_ok=True)
+        return self.folder / "logs" / f"{readable}-{digest(names)[:6]}.log"
+
+    def environment_file(self, package: Package) -> Path:
+        needs = package.model_dump(include={"requirements", "python", "source", "distribution"})
+        return self._file("environments", needs, (package.command or [])[:1])
+
+    def data_file(self, study: Study) -> Path:
+        tables = [case.data for case in study.cases]
+        generator = self.environment_file(self.plan.generator).stem
+        return self._file("data", study.name, tables, self.plan.seeds, generator, self.plan.code)
+
+    def fits_file(self, study: Study) -> Path:
+        plan = self.plan
+        rules = (plan.timing, plan.limits, plan.stop_when_worse_than_empty)
+        return self._file("fits", self.data_file(study).stem, study, self.contestants(study), rules)
+
+    def checks_file(self, study: Study) -> Path:
+        plan = self.plan
+        rules = (plan.checks, plan.subject, plan.reference)
+        return self._file("checks", self.fits_file(study).stem, rules)
+
+    def _file(self, kind: str, *parts: object) -> Path:
+        return self.work / kind / f"{digest(*parts)}.json"
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Hold `folder` against other runs. The lock ends with this process, however that ends."""
+    ours = (folder / "config.yaml").exists() or (folder / "work").is_dir()
+    if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
+        raise UsageError(f"{folder} already holds other files. Give --out a new or empty folder.")
+    if (folder / "config.yaml").exists():
+        read_plan(folder)
+        if not (folder / "work").is_dir():
+            raise UsageError(f"{folder} holds a finished run's records. Give --out another folder.")
+    (folder / "work").mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / "work" / "lock").acquire(timeout=2)
+    except Timeout:
+        raise UsageError(f"Another run is using {folder}. Wait, or give --out another.") from None
+    with lock:
+        yield
+
+
+def prepare(folder: Path, plan: Plan, sources: dict[str, bytes]) -> Run:
+    """Freeze `plan` in `folder`, which may hold an earlier attempt at the same suite."""
+    if (folder / "config.yaml").exists():
+        before = read_plan(folder)
+        if before.suite != plan.suite:
+            raise UsageError(
+                f"{folder} holds a run of the suite {before.suite!r}. Give --out another folder."
+            )
+        retry = _forget_failures(Run(folder, plan))
+        if retry or _identity(before) != _identity(plan):
+            _set_aside(folder)
+    run = Run(folder, plan)
+    for key, zipped in sources.items():
+        if not run.source(key).exists():
+            write(run.source(key), zipped)
+    if not (folder / "config.yaml").exists():
+        write(folder / "config.yaml", plan.to_yaml())
+    return run
+
+
+def _identity(plan: Plan) -> str:
+    return digest(plan.model_dump(exclude={"command"}))
+
+
+def _forget_failures(run: Run) -> bool:
+    """Drop what rests on an error, whose cause may have gone. Returns whether there was any."""
+    stale = []
+    for package in (run.plan.generator, *run.plan.packages.values()):
+        if (file := run.environment_file(package)).exists():
+            built = read_json(file)
+            if built["problem"] or not all(Path(path).exists() for path in built["needs"]):
+                stale.append(file)
+    for study in run.plan.studies:
+        for file in (run.fits_file(study), run.checks_file(study)):
+            if file.exists() and any(row["status"] == "error" for row in read_json(file)):
+                stale.append(file)
+    for file in stale:
+        file.unlink()
+    return bool(stale)
+
+
+def _set_aside(folder: Path) -> None:
+    """Move an earlier attempt's records to `earlier/`, since a run never overwrites results."""
+    if not (folder / RECORDS[0]).exists():
+        (folder / "config.yaml").unlink()
+        return
+    aside = folder / "earlier" / datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+    aside.mkdir(parents=True)
+    # Everything is copied before anything goes, so that a crash here loses nothing.
+    for name in (*_FINAL, "source"):
+        if (path := folder / name).exists():
+            (shutil.copytree if path.is_dir() else shutil.copy2)(path, aside / name)
+    for name in _FINAL:
+        if (path := folder / name).is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,72 @@
+"""What one fit came to, and the graphs in it."""
+
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from andrey.graph import Graph, Structure, TemporalGraph, to_cpdag
+from andrey.graph.equivalence import is_valid
+from harness.files import digest
+
+Status = Literal["ok", "timeout", "error", "skipped"]
+
+
+class Marks(BaseModel):
+    """A graph as a sparse array of marks: `Graph.adjacency`, or `TemporalGraph.marks`."""
+
+    shape: list[int]
+    cells: list[int]
+    marks: list[int]
+
+    @property
+    def key(self) -> str:
+        return digest(self.shape[-1], self.cells, self.marks)
+
+    def dense(self) -> np.ndarray:
+        array = np.zeros(self.shape, np.int8)
+        array.flat[self.cells] = self.marks
+        return array
+
+    def restored(self, order: np.ndarray) -> "Marks":
+        """This graph of the columns `order`, with the columns back in their first places."""
+        back = np.argsort(order)
+        array = self.dense().take(back, axis=-1).take(back, axis=-2)
+        cells = np.flatnonzero(array)
+        return Marks(shape=self.shape, cells=cells.tolist(), marks=array.flat[cells].tolist())
+
+    def structure(self, kind: str) -> Structure:
+        """The graph, for scoring as an estimate of `kind`.
+
+        A DAG stands for its class where the study is about classes, and a graph with undirected
+        edges is a class wherever it is.
+        """
+        if len(self.shape) == 3:
+            return TemporalGraph(self.dense(), first_lag=0)
+        graph = Graph("dag", self.dense())
+        if not is_valid(graph):
+            undirected = ((graph.adjacency != 0) & (graph.adjacency == graph.adjacency.T)).any()
+            return Graph("cpdag" if undirected else kind, graph.adjacency)
+        return to_cpdag(graph) if kind == "cpdag" else graph
+
+    def edges(self) -> set[str]:
+        """The edges as text, for showing where two graphs differ."""
+        dense = self.dense()
+        structure: Any = TemporalGraph(dense) if dense.ndim == 3 else Graph("pag", dense)
+        return {
+            f"{edge.source} {edge.mark} {edge.target}" + (f" at lag {edge.lag}" if edge.lag else "")
+            for edge in structure.edges()
+        }
+
+
+class Outcome(BaseModel):
+    status: Status
+    reason: str | None = None
+    too_large: bool = False  # whether it met a limit, so that larger tables would too
+    samples: list[float] = []  # its time in each round
+    first_call_seconds: float | None = None
+    compile_seconds: float | None = None
+    peak_mb: float | None = None
+    graph: Marks | None = None
+    order: list[int] | None = None
+    node: str | None = None

@@ -1,0 +1,144 @@
+"""The plan of a run: the config, resolved and frozen. Jobs read nothing else."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from harness.errors import UsageError
+
+# Covers everything in a run's folder: this file, the records and the machine record.
+FORMAT_VERSION = 1
+
+Check = Literal["columns", "rows", "units", "workers"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Package(Strict):
+    """One contestant. configs/package/ has examples, and docs/your-method.md explains them."""
+
+    name: str
+    methods: list[str] | Literal["all"]
+    requirements: list[str] | None = None  # None: run in the harness's own environment
+    python: str | None = None  # the versions that the requirements allow
+    distribution: str | None = None  # the requirement whose version is the package's
+    # How to call it: an adapter module, one function of a file, or an external command.
+    adapter: str | None = None
+    function: str | None = None
+    command: list[str] | None = None
+    # Our own library: the hash of its code in the run's `source` folder, and where that came from.
+    source: Annotated[str, Field(pattern="^[0-9a-f]{16}$")] | None = None
+    commit: str | None = None
+    version: str | None = None
+    code: str = ""  # a hash of the adapter and the worker, so that an edit reruns its fits
+
+    def runs(self, method: str) -> bool:
+        return self.methods == "all" or method in self.methods
+
+
+class Case(Strict):
+    """One size of a study."""
+
+    name: str
+    data: dict[str, Any]  # a sampler of `andrey.data` and its arguments, or the user's files
+    # Targets against the reference package: the least speed ratio, and the most wrong adjacencies
+    # as a multiple of its own.
+    speed_target: PositiveFloat | None = None
+    error_target: PositiveFloat | None = None
+    settings: dict[str, Any] = {}
+
+
+class Study(Strict):
+    """One method on a series of cases, smallest first."""
+
+    name: str
+    title: str
+    method: str
+    kind: Literal["cpdag", "dag", "temporal"] = "cpdag"  # what the method estimates
+    at_defaults: bool = False  # whether each package picks its own thresholds
+    cases: Annotated[list[Case], Field(min_length=1)]
+    packages: list[str]
+    up_to: dict[str, NonNegativeInt] = {}  # the most variables that a slow package is given
+    checks_up_to: dict[str, NonNegativeInt] = {}  # likewise, for its invariance checks
+    map_axes: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+
+
+class Timing(Strict):
+    threads: PositiveInt = 1
+    rounds: PositiveInt = 3  # the packages take turns this often on each table...
+    enough_seconds: PositiveFloat = 0.3  # ...until one has been timed for this long
+
+
+class Limits(Strict):
+    seconds: PositiveFloat = 120
+    memory_mb: PositiveFloat = 8000
+
+
+class Checks(Strict):
+    kinds: list[Check] = ["columns", "rows", "units", "workers"]
+    seeds: NonNegativeInt = 5  # how many of each case's tables are checked
+    orders: PositiveInt = 1  # column orders on each
+    identity: bool = False  # whether the subject's graphs must equal the reference's
+
+
+class Plan(Strict):
+    format_version: int = FORMAT_VERSION
+    suite: str
+    title: str
+    description: str = ""
+    command: list[str] = []
+    subject: str = "andrey"  # the package that the card is about
+    reference: str | None = None  # the package that targets and identity checks refer to
+    seeds: Annotated[list[NonNegativeInt], Field(min_length=1)]
+    timing: Timing = Timing()
+    limits: Limits = Limits()
+    checks: Checks = Checks()
+    stop_when_worse_than_empty: bool = False
+    generator: Package  # the release of our library that draws the data
+    packages: dict[str, Package]
+    studies: list[Study]
+    code: str = ""  # a hash of the harness
+
+    def to_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
+
+
+def read_plan(folder: Path) -> Plan:
+    """The frozen plan of the run in `folder`."""
+    path = folder / "config.yaml"
+    if not path.is_file():
+        raise UsageError(f"{folder} is not a run's folder: it has no config.yaml.")
+    try:
+        frozen = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise UsageError(f"{path} is damaged: {error}") from error
+    version = frozen.get("format_version") if isinstance(frozen, dict) else None
+    if version != FORMAT_VERSION:
+        raise UsageError(
+            f"{path} has format version {version}, and this harness reads version "
+            f"{FORMAT_VERSION}. Give the folder of a run, or upgrade andrey."
+        )
+    return validated(Plan, frozen, str(path))
+
+
+def validated(model: Any, values: Any, where: str) -> Any:
+    """`model` built from `values`, or a usage error that names each bad key in `where`."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        problems = (
+            ".".join(map(str, problem["loc"])) + ": " + problem["msg"] for problem in error.errors()
+        )
+        raise UsageError(f"{where}: {'; '.join(problems)}") from error

@@ -1,0 +1,149 @@
+"""A run's records: written once from the jobs' files, and all that a card or a verdict reads."""
+
+import io
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from harness.bench import environment_of
+from harness.errors import UsageError
+from harness.files import read_json, write, write_json
+from harness.folder import RECORDS, Run
+from harness.outcomes import Marks, Outcome
+from harness.plan import Plan, Study, read_plan
+from harness.scoring import GIVEAWAYS, SCORES, giveaways, graph_scores
+from harness.tables import study_tables
+
+_TEXT, _COUNT, _NUMBER = pl.String(), pl.Int64(), pl.Float64()
+_COUNTED = (
+    "shd",
+    "shd_empty",
+    "extra",
+    "missing",
+    "endpoint_errors",
+    "shd_var_sort",
+    "shd_r2_sort",
+)
+
+
+def _columns(kind: pl.DataType, names: str) -> dict[str, pl.DataType]:
+    return dict.fromkeys(names.split(), kind)
+
+
+def _scored(names: tuple[str, ...]) -> dict[str, pl.DataType]:
+    return {name: _COUNT if name in _COUNTED else _NUMBER for name in names}
+
+
+SCHEMAS = {
+    "results": _columns(_TEXT, "package version method study case")
+    | {"seed": _COUNT, "status": _TEXT, "reason": _TEXT}
+    | _columns(_NUMBER, "seconds first_call_seconds compile_seconds peak_mb")
+    | _scored(SCORES)
+    | _columns(_COUNT, "variables rows")
+    | _columns(_TEXT, "data_hash graph_hash node")
+    | {"samples": pl.List(_NUMBER), "order": pl.List(_COUNT)},
+    "checks": _columns(_TEXT, "package method case")
+    | {"seed": _COUNT, "check": _TEXT, "changed": pl.Boolean()}
+    | _columns(_COUNT, "column_order workers")
+    | _columns(_TEXT, "status reason")
+    | _columns(pl.List(_TEXT), "lost gained"),
+    "tables": _columns(_TEXT, "study case")
+    | _columns(_COUNT, "seed variables rows shd_empty")
+    | {"data_hash": _TEXT}
+    | _scored(GIVEAWAYS),
+    "graphs": {"graph_hash": _TEXT} | _columns(pl.List(_COUNT), "shape cells marks"),
+}
+
+
+@dataclass(frozen=True)
+class Records:
+    plan: Plan
+    results: pl.DataFrame
+    checks: pl.DataFrame
+    tables: pl.DataFrame
+    graphs: pl.DataFrame
+    packages: dict[str, Any]  # each one's version and pins
+    generator: dict[str, Any]  # the pins that the data were drawn with
+    machines: dict[str, Any]  # by node
+
+    def graph(self, key: str) -> Marks:
+        return Marks(**self.graphs.filter(graph_hash=key).row(0, named=True))
+
+
+def read_records(folder: Path) -> Records:
+    plan = read_plan(folder)
+    if missing := [name for name in RECORDS if not (folder / name).is_file()]:
+        raise UsageError(
+            f"{folder} lacks {', '.join(missing)}. If its run was cut short, give the same "
+            "command again to finish it."
+        )
+    try:
+        frames: dict[str, Any] = {
+            name: pl.read_parquet((folder / f"{name}.parquet").read_bytes()) for name in SCHEMAS
+        }
+        packages, machines = (
+            read_json(folder / f"{name}.json") for name in ("packages", "machine")
+        )
+    except (pl.exceptions.PolarsError, ValueError) as error:
+        raise UsageError(f"A record in {folder} is damaged: {error}") from error
+    return Records(plan, **frames, **packages, machines=machines["nodes"])
+
+
+def write_records(run: Run) -> None:
+    plan, packages = run.plan, {}
+    for name, package in plan.packages.items():
+        environment = environment_of(run, package)
+        version = package.version or environment.version or "unknown"
+        packages[name] = {"version": version, "commit": package.commit, "pins": environment.pins}
+    rows: dict[str, list[dict[str, Any]]] = {name: [] for name in SCHEMAS}
+    for study in plan.studies:
+        for name, row in _study_rows(run, study, packages):
+            rows[name].append(row)
+    frames = {name: pl.DataFrame(rows[name], schema=SCHEMAS[name]) for name in SCHEMAS}
+    frames["graphs"] = frames["graphs"].unique("graph_hash", maintain_order=True)
+    nodes = frames["results"]["node"].drop_nulls().unique().sort()
+    machines = {node: read_json(run.work / "machines" / f"{node}.json") for node in nodes}
+    write_json(run.folder / "machine.json", {"nodes": machines}, indent=2)
+    generator = {"pins": environment_of(run, plan.generator).pins}
+    write_json(
+        run.folder / "packages.json", {"packages": packages, "generator": generator}, indent=2
+    )
+    for name in reversed(SCHEMAS):  # The results come last: they mark the records as whole.
+        buffer = io.BytesIO()
+        frames[name].write_parquet(buffer)
+        write(run.folder / f"{name}.parquet", buffer.getvalue())
+
+
+def _study_rows(
+    run: Run, study: Study, packages: dict[str, Any]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    yield from (("checks", row) for row in read_json(run.checks_file(study)))
+    fits = {(r["case"], r["seed"], r["package"]): r for r in read_json(run.fits_file(study))}
+    for case, tables in zip(study.cases, study_tables(run, study).cases, strict=True):
+        for seed, table in zip(run.plan.seeds, tables, strict=True):
+            truth = table.true_graph()
+            about = {"study": study.name, "case": case.name, "seed": seed, "data_hash": table.key}
+            about |= {"variables": table.variables, "rows": table.rows}
+            about |= {"shd_empty": truth and len(truth.edges())}
+            free = (
+                {} if table.categorical else giveaways(np.load(table.path(run)), truth, study.kind)
+            )
+            yield "tables", about | free
+            for name in study.packages:
+                outcome = Outcome.model_validate(fits[case.name, seed, name])
+                row = about | dict(outcome) | graph_scores(truth, outcome, study.kind)
+                row |= {
+                    "package": name,
+                    "version": packages[name]["version"],
+                    "method": study.method,
+                }
+                if outcome.graph:
+                    row["seconds"] = statistics.median(outcome.samples)
+                    row["graph_hash"] = outcome.graph.key
+                    yield "graphs", {"graph_hash": outcome.graph.key, **dict(outcome.graph)}
+                yield "results", {column: row.get(column) for column in SCHEMAS["results"]}

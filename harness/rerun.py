@@ -1,0 +1,120 @@
+"""Repeat a card's run from its folder alone, and compare the two entry by entry."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from harness import catalog, comparison
+from harness.document import Block, Cell, Heading, Table, Text, Toned
+from harness.errors import Exit, UsageError
+from harness.phrases import DASH, case_labels, counted, factor, interval
+from harness.plan import Package
+from harness.planning import Planned, harness_code
+from harness.records import Records
+from harness.sources import unzipped
+
+
+def plan_again(
+    folder: Path, card: Records, only: Collection[str], packages: Collection[str]
+) -> Planned:
+    """The card's plan with every version pinned, cut down to the chosen parts."""
+    plan = card.plan
+    parts = {name for s in plan.studies for name in (s.name, s.method, *(c.name for c in s.cases))}
+    for option, given, known in (("--only", only, parts), ("--packages", packages, plan.packages)):
+        if unknown := [name for name in given if name not in known]:
+            raise UsageError(f"{option}: the card has no {unknown[0]!r}. It has {sorted(known)}.")
+    studies = []
+    for study in plan.studies:
+        cases = [c for c in study.cases if not only or {study.name, study.method, c.name} & {*only}]
+        names = [
+            name for name in study.packages if not packages or name in (*packages, plan.subject)
+        ]
+        if cases and names:
+            studies.append(study.model_copy(update={"cases": cases, "packages": names}))
+    if not studies:
+        raise UsageError("--only and --packages leave nothing to run.")
+    pinned = {
+        name: _pinned(package, card.packages[name]["pins"])
+        for name, package in plan.packages.items()
+        if name == plan.subject or any(name in study.packages for study in studies)
+    }
+    generator = _pinned(plan.generator, card.generator["pins"])
+    changes = {
+        "studies": studies,
+        "packages": pinned,
+        "generator": generator,
+        "code": harness_code(),
+    }
+    keys = {package.source for package in (generator, *pinned.values()) if package.source}
+    return Planned(plan.model_copy(update=changes), {key: _source(folder, key) for key in keys})
+
+
+def _pinned(package: Package, pins: list[str]) -> Package:
+    if package.requirements is not None and pins:
+        package = package.model_copy(update={"requirements": pins})
+    try:
+        return catalog.finished(package)
+    except UsageError as error:
+        raise UsageError(f"{error} Choose the other packages with --packages.") from error
+
+
+def _source(folder: Path, key: str) -> bytes:
+    path = folder / "source" / f"{key}.zip"
+    if not path.is_file() or unzipped(path.read_bytes()).key != key:
+        raise UsageError(f"{path}, the code that the card measured, is missing or was changed.")
+    return path.read_bytes()
+
+
+def summarize(card: Records, again: Records) -> tuple[Exit, list[Block]]:
+    """Other data or graphs are a difference. Another ratio is not: it depends on the machine."""
+    fits = card.results.filter(status="ok").join(
+        again.results, on=["package", "case", "seed"], suffix="_again", maintain_order="left"
+    )
+    entries = fits.group_by("case", "package", maintain_order=True).agg(
+        tables=pl.len(),
+        finished=(pl.col("status_again") == "ok").sum(),
+        data=(pl.col("data_hash") == pl.col("data_hash_again")).sum(),
+        graphs=(pl.col("graph_hash") == pl.col("graph_hash_again")).sum(),
+    )
+    ratios = comparison.by_case(card).join(
+        comparison.by_case(again), on=["case", "package"], suffix="_again"
+    )
+    ratios = ratios.with_columns(within=pl.col("ratio_again").is_between("low", "high"))
+    entries = entries.join(
+        ratios.select("case", "package", "ratio", "low", "high", "ratio_again", "within"),
+        on=["case", "package"],
+        how="left",
+        maintain_order="left",
+    )
+    total, finished, data, graphs = (
+        int(entries[c].sum()) for c in ("tables", "finished", "data", "graphs")
+    )
+    if data < total or graphs < finished:
+        status, title = Exit.DIFFERENT, "The rerun differs"
+    elif finished < total or not total:
+        status, title = Exit.NOT_MEASURED, "The rerun is incomplete"
+    else:
+        status, title = Exit.CLEAN, "The rerun found the same graphs"
+    counts = Text(
+        f"Of {counted(total, 'fit')}, {finished:,} finished, {data:,} had the same data and "
+        f"{graphs:,} the same graph. {entries['within'].sum()} of "
+        f"{counted(entries['within'].count(), 'speed ratio')} fell within the card's 95% interval."
+    )
+    header = ["Case", "Package", "Same data", "Same graph", "Card's ratio", "Its interval"]
+    header += ["Ratio now", "Within"]
+    table = Table(header, list(_rows(entries, case_labels(card, with_study=True))), range(2, 8))
+    return status, [Heading(f"{title}: {card.plan.title}"), counts, table]
+
+
+def _rows(entries: pl.DataFrame, labels: dict[str, str]) -> Iterator[list[Cell]]:
+    within: dict[bool | None, Cell] = {True: "yes", False: Toned("no", "bad"), None: DASH}
+    for row in entries.rows(named=True):
+        shares = [
+            Toned(
+                f"{row[name]} of {row['tables']}", "good" if row[name] == row["tables"] else "bad"
+            )
+            for name in ("data", "graphs")
+        ]
+        ratios = [factor(row["ratio"]), interval(row), factor(row["ratio_again"])]
+        yield [labels[row["case"]], row["package"], *shares, *ratios, within[row["within"]]]

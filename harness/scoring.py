@@ -1,0 +1,60 @@
+"""Scores for the records: of each graph, and of what each table gives away for free."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from andrey import defaults, metrics
+from andrey.functional.pruning import pruned_weights
+from andrey.graph import Graph, Structure, to_cpdag
+from andrey.table import make_table
+from harness.outcomes import Outcome
+
+SCORES = (*metrics.EdgeScores._fields, "parent_aid", "ancestor_aid", "order_accuracy")
+GIVEAWAYS = ("var_sortability", "r2_sortability", "shd_var_sort", "shd_r2_sort")
+# Adjustment distances take a walk of the graph for every node, and sorting a dense regression.
+_MOST_VARIABLES = 1000
+
+
+def graph_scores(truth: Structure | None, outcome: Outcome, kind: str) -> dict[str, Any]:
+    """Every score that applies to the fit. A score that is undefined is left out."""
+    if truth is None:
+        return {}
+    if outcome.graph is None:
+        return {"shd_empty": len(truth.edges())}
+    guess = outcome.graph.structure(kind)
+    scores: dict[str, Any] = metrics.compare(truth, guess)._asdict()
+    if isinstance(truth, Graph) and isinstance(guess, Graph):
+        if len(truth.labels) <= _MOST_VARIABLES:
+            for strategy in ("parent", "ancestor"):
+                scores[f"{strategy}_aid"] = metrics.adjustment_distance(truth, guess, strategy)
+        if outcome.order and sorted(outcome.order) == list(truth.labels):
+            scores["order_accuracy"] = metrics.order_accuracy(truth, outcome.order)
+    return {name: value for name, value in scores.items() if not math.isnan(value)}
+
+
+def giveaways(values: np.ndarray, truth: Structure | None, kind: str) -> dict[str, Any]:
+    """Sortability, and the SHD of sorting the columns and regressing each on those before it.
+
+    A method that does no better than sorting has shown nothing (Reisach et al., 2021 and 2023).
+    """
+    rows, width = values.shape
+    is_dag = isinstance(truth, Graph) and truth.kind == "dag" and truth.adjacency.any()
+    if not is_dag or width > min(rows - 2, _MOST_VARIABLES):
+        return {}
+    assert isinstance(truth, Graph)
+    try:
+        table = make_table(values, canonical=False)
+        table.check_dependencies()
+    except ValueError:
+        return {}
+    found = {}
+    keys = {"var": table.spread**2, "r2": 1 - 1 / np.linalg.inv(table.correlation).diagonal()}
+    for name, key in keys.items():
+        # Standardized variances tie, and rounding must not be left to sort them.
+        order = np.argsort(np.log(key + 1e-300).round(9), kind="stable").tolist()
+        dag = Graph.from_arrows(pruned_weights(table, order, defaults.lambda_value(width, rows)))
+        found[f"{name}_sortability"] = metrics.sortability(truth, key)
+        found[f"shd_{name}_sort"] = metrics.shd(truth, to_cpdag(dag) if kind == "cpdag" else dag)
+    return found

@@ -1,0 +1,1 @@
+"""Programs that run inside the packages' own environments, and import nothing from the harness."""

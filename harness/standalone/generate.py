@@ -1,0 +1,31 @@
+"""Draws tables with one snapshot of our library, in its pinned environment.
+
+It reads a JSON list of `{"data": ..., "seed": ..., "stem": ...}`. For each it writes the table to
+`STEM.npy`, and its truth and categorical columns to `STEM.json`.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import andrey.data
+from andrey.saved import structure_to_json
+
+
+def draw(data: dict[str, Any], seed: int, stem: str) -> None:
+    sample = getattr(andrey.data, data.pop("sampler"))(**data, seed=seed)
+    values = sample.data
+    if not isinstance(values, np.ndarray):
+        values = np.column_stack([column.to_physical().to_numpy() for column in values])
+    truth = sample.graph and sample.graph.permuted(np.arange(values.shape[1]))
+    np.save(f"{stem}.npy", np.ascontiguousarray(values, np.float64))
+    about = {"truth": truth and structure_to_json(truth), "categorical": sample.categorical}
+    Path(f"{stem}.json").write_text(json.dumps(about))
+
+
+if __name__ == "__main__":
+    for request in json.load(sys.stdin):
+        draw(**request)

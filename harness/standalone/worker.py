@@ -1,0 +1,128 @@
+"""Fits one package's methods on request, inside that package's own environment.
+
+It reads a JSON request a line and answers each with a JSON line. It needs only NumPy.
+
+An adapter has a function for each method: `method(data, **settings)`. Only that call is timed. It
+returns a graph or, so that reading the package's result is not timed, a function that returns one.
+A graph is a matrix, nonzero at [i, j] for i -> j and at both for i -- j, with a first axis for the
+lag in a time series; or a dict of `marks` (as in `Graph.adjacency` or `TemporalGraph.marks`) or
+that `matrix`, and optionally the `order` of the variables and the `seconds` that the fit took.
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib.util
+import json
+import os
+import resource
+import statistics
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+_STARTED = time.perf_counter()
+
+import numpy as np  # noqa: E402  Importing NumPy is part of every package's first call.
+
+# A quick fit is repeated for this long, so that the median is not of a cold cache.
+_BURST_SECONDS = 0.03
+
+
+def main() -> None:
+    # Whatever the package prints goes to the log, and it cannot read the requests.
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    fit = None
+    reply: dict[str, Any]
+    for line in requests:
+        request = json.loads(line)
+        try:
+            if fit is None:
+                fit, reply = load(**request), {"seconds": time.perf_counter() - _STARTED}
+            else:
+                reply = measure(fit, **request)
+        except BaseException as error:
+            traceback.print_exc()
+            reply = {"error": f"{type(error).__name__}: {error}", "trace": traceback.format_exc()}
+        replies.write(json.dumps(reply) + "\n")
+        replies.flush()
+
+
+def load(adapter: str, function: str, own_file: bool, bound: dict[str, Any]) -> Callable[..., Any]:
+    if own_file:
+        sys.path.insert(0, str(Path(adapter).parent))
+    spec = importlib.util.spec_from_file_location("adapter", adapter)
+    assert spec and spec.loader
+    module = sys.modules["adapter"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    found = getattr(module, function, None)
+    if not callable(found):
+        raise NotImplementedError(f"it has no function {function!r}")
+    return lambda data, **settings: found(data, **bound, **settings)
+
+
+def measure(
+    fit: Callable[..., Any], table: str, settings: dict[str, Any], repeat: bool
+) -> dict[str, Any]:
+    data = np.load(table)
+    gc.collect()
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")  # Resets the peak of resident memory.
+    times: list[float] = []
+    while not times or (repeat and sum(times) < _BURST_SECONDS):
+        result, fresh = None, data.copy()  # A package may write into its input.
+        start = time.perf_counter()
+        result = fit(fresh, **settings)
+        times.append(time.perf_counter() - start)
+        repeat = repeat and len(times) < 50
+    peak = peak_mb()
+    graph = result() if callable(result) else result
+    graph = graph if isinstance(graph, dict) else {"matrix": graph}
+    marks = checked_marks(graph, data.shape[1])
+    return {
+        "seconds": float(graph.get("seconds", statistics.median(times))),
+        "peak_mb": peak,
+        "shape": marks.shape,
+        "cells": np.flatnonzero(marks).tolist(),
+        "marks": marks[marks != 0].tolist(),
+        "order": [int(node) for node in graph["order"]] if "order" in graph else None,
+    }
+
+
+def checked_marks(graph: dict[str, Any], width: int) -> np.ndarray:
+    given = graph["marks"] if "marks" in graph else graph["matrix"]
+    array = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+    if array.ndim not in (2, 3) or array.shape[-2:] != (width, width) or not array.size:
+        raise ValueError(
+            f"the result has shape {array.shape} ({type(given).__name__}), "
+            f"not ({width}, {width}) as the table's columns need"
+        )
+    if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+        raise ValueError("the result holds values that are not finite numbers")
+    marks = array.astype(np.int8) if "marks" in graph else (array != 0).astype(np.int8)
+    same_step = marks if marks.ndim == 2 else marks[0]
+    if "marks" not in graph:
+        same_step += 2 * ((same_step == 0) & (same_step.T == 1)).astype(np.int8)
+    if same_step.diagonal().any():
+        raise ValueError("the result joins a variable to itself: its diagonal must be zero")
+    if marks.min() < 0 or marks.max() > 3 or ((same_step == 0) != (same_step.T == 0)).any():
+        raise ValueError("the result's marks must be 0 to 3, and given at both ends of an edge")
+    return marks
+
+
+def peak_mb() -> float:
+    with suppress(OSError, StopIteration):
+        lines = Path("/proc/self/status").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 2**10
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,7 @@
+# Lets a bare `snakemake` run in the checkout. harness/workflow.py gives the reasons.
+cores: all
+rerun-triggers: mtime
+ignore-incomplete: true
+drop-metadata: true
+scheduler: greedy
+nolock: true
