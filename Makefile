@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
 
-.PHONY: bench test lint
+.PHONY: bench test test-long lint
 
 bench: .venv/.bench ## Run the quick suite and print the path of its card
 	@$(BIN)/andrey-bench run quick
 
 test: .venv/.dev ## Run the tests; ARGS go to pytest
 	$(BIN)/pytest -n 2 $(ARGS)
+
+test-long: .venv/.dev ## Run the tests that take minutes or need a quiet machine
+	$(BIN)/pytest -m long $(ARGS)
 
 lint: .venv/.dev ## Check the style of all code, and the types of the source
 	$(BIN)/ruff check .

@@ -18,7 +18,7 @@ def digits(value: float | None, significant: int = 3) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return DASH
-    return f"{digits(1000 * seconds)} ms" if seconds < 1 else f"{digits(seconds)} s"
+    return f"{digits(1000 * seconds)} ms" if seconds < 0.9995 else f"{digits(seconds)} s"
 
 
 def factor(ratio: float | None) -> str:

@@ -42,7 +42,8 @@ def make_plan(
         config["subject"], config["reference"] = names = duel
     if not isinstance(names, list | tuple):
         raise UsageError(f"packages must be a list, such as packages=[andrey,{names}].")
-    packages = {name: known.package(name) for name in map(str, names)}
+    names = sorted(map(str, names), key=lambda name: name != config["subject"])
+    packages = {name: known.package(name) for name in names}
     if plugin:
         packages[catalog.PLUGIN] = catalog.plugin(plugin)
     studies = [

@@ -12,6 +12,9 @@ def __getattr__(method: str) -> Callable[..., Any]:
     function = getattr(andrey, method)
 
     def fit(data: np.ndarray, **settings: Any) -> Callable[[], dict[str, Any]]:
+        if method == "ges" and settings:
+            # By default it caps the parents at half the variables, which the others do not.
+            settings.setdefault("max_parents", data.shape[1] - 1)
         result = function(data, **settings)
         return lambda: _graph(result, data.shape[1])
 

@@ -7,7 +7,16 @@ import polars as pl
 
 from harness import comparison
 from harness.document import Block, Bullets, Cell, Heading, Table, Text, Tiles, Toned
-from harness.phrases import DASH, case_labels, counted, digits, factor, interval, mean_count
+from harness.phrases import (
+    DASH,
+    case_labels,
+    counted,
+    digits,
+    duration,
+    factor,
+    interval,
+    mean_count,
+)
 from harness.records import Records
 
 _CHECKS = {
@@ -17,7 +26,7 @@ _CHECKS = {
     "workers": "Worker count",
     "identity": "Against the reference",
 }
-_VERDICTS = {
+_VERDICTS: dict[bool | None, Toned] = {
     True: Toned("met", "good"),
     False: Toned("missed", "bad"),
     None: Toned("not measured", "bad"),
@@ -95,7 +104,7 @@ def targets(records: Records) -> Iterator[Block]:
     labels = case_labels(records, with_study=True)
 
     def table(rows: pl.DataFrame, columns: dict[str, Callable[[Any], str]]) -> Table:
-        cells = [
+        cells: list[list[Cell]] = [
             [labels[row["case"]], *(cell(row) for cell in columns.values()), _VERDICTS[row["met"]]]
             for row in rows.rows(named=True)
         ]
@@ -172,6 +181,7 @@ def losses(records: Records) -> Iterator[Block]:
             f"{labels[case]}: more errors than the empty graph "
             f"(mean SHD {mean_count(shd)} against {mean_count(empty)})."
         )
+    found += _start_up_losses(records)
     missed = comparison.targets(records).filter(~pl.col("met"))
     found += [f"{labels[case]}: the target is missed." for case in missed["case"]]
     changed = records.checks.filter("changed", pl.col("check") != "identity", package=subject)
@@ -182,6 +192,19 @@ def losses(records: Records) -> Iterator[Block]:
     yield Heading(f"Where {subject} loses")
     nowhere = "Nowhere in this suite: in no case is it slower or less accurate than another."
     yield Bullets(found) if found else Text(nowhere)
+
+
+def _start_up_losses(records: Records) -> Iterator[str]:
+    """Where another package's first call or peak memory is under four fifths of the subject's."""
+    costs = comparison.pairs(records).group_by("method", "package", maintain_order=True)
+    for column, what, shown in (
+        ("first_call_seconds", "a first call takes", duration),
+        ("peak_mb", "the process peaks at", lambda mb: f"{mb:,.0f} MB"),
+    ):
+        medians = costs.agg(pl.col(column, f"{column}_ours").median())
+        for method, package, theirs, ours in medians.rows():
+            if theirs < 0.8 * ours:
+                yield f"{method}: {what} {shown(ours)}, against {shown(theirs)} in {package}."
 
 
 def failures(records: Records) -> Iterator[Block]:

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from harness.errors import UsageError
+from harness.own_table import read_own
+
+CLEAN = "dose,heart rate\n1.5,60\n2.25,72\n0.5,65\n4,90\n3.75,71\n"
+VALUES = [[1.5, 60], [2.25, 72], [0.5, 65], [4, 90], [3.75, 71]]
+
+
+def read(tmp_path, table, graph="cause,effect\nheart rate,dose\n", **config):
+    for name, text in (("t.csv", table), ("g.csv", graph)):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_own({"table": str(tmp_path / "t.csv"), "graph": str(tmp_path / "g.csv"), **config})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", " , "),
+        "\n" + CLEAN.replace("60\n", "60\n,\n\n"),
+        CLEAN.replace("\n", ",\n"),
+    ],
+)
+def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, table):
+    values, truth = read(tmp_path, table, "Effect;Cause\ndose;heart rate\n")
+    np.testing.assert_array_equal(values, VALUES)
+    assert [(edge["source"], edge["target"]) for edge in truth["edges"]] == [(1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("Trial results\n" + CLEAN, "title"),
+        ("Trial results,\n" + CLEAN, "title"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        (CLEAN.replace("72", "NA"), "missing.*'heart rate'"),
+        (CLEAN.replace("0.5", "<1"), "'dose'.*'<1'"),
+        (CLEAN.replace("90", '"1,090"'), "'1,090' may mark thousands"),
+        (CLEAN.replace("heart rate", "dose"), "name of its own"),
+        ("", "first line"),
+    ],
+)
+def test_anything_else_is_refused_with_its_cause(tmp_path, table, message):
+    with pytest.raises(UsageError, match=f"t.csv.*{message}"):
+        read(tmp_path, table)
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        ("from,to\ndose,heart rate", "cause and effect"),
+        ("cause,effect\nDose,heart rate", "'Dose' is not a column"),
+        ("cause,effect\ndose,heart rate\nheart rate,dose", "second time"),
+    ],
+)
+def test_a_bad_truth_is_refused(tmp_path, graph, message):
+    with pytest.raises(UsageError, match=f"g.csv.*{message}"):
+        read(tmp_path, CLEAN, graph)
+
+
+def test_columns_can_be_dropped(tmp_path):
+    named = "".join(
+        f"{'who' if k == 0 else f'p{k}'},{row}\n" for k, row in enumerate(CLEAN.splitlines())
+    )
+    np.testing.assert_array_equal(read(tmp_path, named, drop=["who"]).values, VALUES)

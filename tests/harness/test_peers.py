@@ -1,0 +1,115 @@
+"""At equal settings we agree with independent implementations, through their real adapters."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from harness import comparison
+from harness.records import read_records
+from tests.harness.driver import bench, read, write_config
+
+pytestmark = pytest.mark.xdist_group("peers")
+
+
+@pytest.fixture(scope="module")
+def records(tmp_path_factory):
+    out = tmp_path_factory.mktemp("agreement")
+    packages = "packages=[andrey,andrey-core,causal-learn,lingam,tigramite]"
+    bench("run", "agreement", packages, "--out", out)
+    records = read_records(out)
+    assert records.results.filter(pl.col("status") != "ok")["reason"].to_list() == []
+    return records
+
+
+def pairs(records, method, package):
+    found = comparison.pairs(records).filter(method=method, package=package)
+    assert len(found) == 18
+    return found
+
+
+@pytest.mark.parametrize("package", ["causal-learn", "andrey-core"])
+def test_pc_has_the_same_skeleton(records, package):
+    for keys in pairs(records, "pc", package).select("graph_hash", "graph_hash_ours").rows():
+        np.testing.assert_array_equal(*(records.graph(key).dense() != 0 for key in keys))
+
+
+@pytest.mark.parametrize(
+    ("method", "package"),
+    [
+        ("ges", "causal-learn"),
+        ("ges", "andrey-core"),
+        ("pcmci", "tigramite"),
+        ("pcmci", "andrey-core"),
+    ],
+)
+def test_the_graph_is_the_same(records, method, package):
+    found = pairs(records, method, package)
+    assert found["graph_hash"].to_list() == found["graph_hash_ours"].to_list()
+
+
+@pytest.mark.parametrize("package", ["lingam", "andrey-core"])
+def test_direct_lingam_has_the_same_order(records, package):
+    found = pairs(records, "direct_lingam", package)
+    assert found["order"].to_list() == found["order_ours"].to_list()
+
+
+def test_every_adapter_reads_arrows_from_cause_to_effect(records):
+    clear = records.results.filter(pl.col("rows") >= 300, ~pl.col("case").str.contains("gaussian"))
+    recall = clear.group_by("method", "package").agg(pl.col("arrowhead_recall").mean())
+    assert len(recall) == 12
+    assert recall["arrowhead_recall"].min() > 0.5
+
+
+def test_the_headline_is_against_the_fastest_peer(records):
+    seconds = records.results.group_by("case", "package").agg(pl.col("seconds").log().mean())
+    ours = dict(seconds.filter(package="andrey").select("case", "seconds").rows())
+    fastest = seconds.filter(pl.col("package") != "andrey").group_by("case").min()
+    expected = np.exp(np.mean([peer - ours[case] for case, _, peer in fastest.rows()]))
+    cases = comparison.best_peer(comparison.peers(records, at_defaults=False), "ratio")
+    assert comparison.geometric_mean(cases["ratio"]) == pytest.approx(expected)
+
+
+def test_a_card_reruns_from_its_own_folder_and_notices_another_graph(tmp_path):
+    (tmp_path / "data").mkdir()
+    rows = np.random.default_rng(0).normal(size=(300, 3)).cumsum(axis=1)
+    pl.DataFrame(rows, schema=list("abc")).write_csv(tmp_path / "data" / "t.csv", separator=";")
+    (tmp_path / "data" / "g.csv").write_text("cause,effect\na,b\nb,c\n")
+    write_config(tmp_path, "data", "own", table="t.csv", graph="g.csv")
+    cases = [{"data": "own"}, {"d": 9, "n": 300}, {"data": "published", "name": "wine"}]
+    study = {"method": "pc", "data": "linear", "cases": cases}
+    packages = ["andrey", "andrey-core"]
+    write_config(tmp_path, "suite", "s", packages=packages, seeds=2, studies={"pc": study})
+    card = tmp_path / "card"
+    bench("run", "s", "checks.kinds=[]", "--config-dir", tmp_path, "--out", card)
+    assert read(card).filter(case="pc-own")["shd"].to_list() == [0] * 4
+
+    again = bench("rerun", card, "--out", tmp_path / "again").stdout
+    assert "Of 12 fits, 12 finished, 12 had the same data and 12 the same graph" in again
+    assert "of 3 speed ratios" in again
+
+    read(card).with_columns(graph_hash=pl.lit("other")).write_parquet(card / "results.parquet")
+    part = bench("rerun", card, "--only", "pc-d9-n300", "--out", tmp_path / "part", status=1).stdout
+    assert "Of 4 fits, 4 finished, 4 had the same data and 0 the same graph" in part
+
+    next((card / "source").iterdir()).write_bytes(b"")
+    assert "was changed" in bench("rerun", card, "--out", tmp_path / "no", status=2).stderr
+
+
+@pytest.mark.long
+def test_the_known_answers_in_andrey_cores_history(tmp_path):
+    bench("run", "history", "--out", tmp_path / "history")
+    checks = read(tmp_path / "history", "checks")
+    changed = checks.group_by("package", "method").agg(
+        pl.col("changed").any(), count=pl.col("changed").count()
+    )
+    assert set(changed.rows()) == {
+        (f"andrey-core=={version}", method, version == "0.6.0", 15)
+        for version in ("0.6.0", "0.7.0")
+        for method in ("pc", "hc", "boss")
+    }
+    for suite in ("history", "regress"):
+        releases = ["--baseline", "andrey-core==0.8.0", "--candidate", "andrey-core==0.9.0"]
+        quick = ["timing.rounds=1", "seeds=2", "checks.seeds=1"]
+        done = bench("regress", suite, *quick, *releases, "--out", tmp_path / f"same-{suite}")
+        assert "No regression" in done.stdout
+        assert set(read(tmp_path / f"same-{suite}", "checks")["changed"]) == {False}

@@ -1,0 +1,87 @@
+import pytest
+
+from andrey.front_door import METHODS
+from harness import configs
+from harness.errors import UsageError
+from harness.plan import read_plan
+from harness.planning import make_plan
+from tests.harness.driver import bench, write_config, write_package
+
+
+@pytest.mark.parametrize("suite", configs.group("suite", None))
+def test_every_bundled_suite_plans_and_freezes(suite, tmp_path):
+    plan = make_plan(suite).plan
+    (tmp_path / "config.yaml").write_text(plan.to_yaml())
+    assert read_plan(tmp_path) == plan
+    for package in plan.packages.values():
+        assert all("==" in requirement for requirement in package.requirements)
+    for study in plan.studies:
+        assert study.up_to.keys() | study.checks_up_to.keys() <= set(study.packages)
+
+
+@pytest.mark.parametrize("suite", ["regress", "targets", "boundary"])
+def test_every_method_is_in_the_suites_that_guard_it(suite):
+    assert {study.method for study in make_plan(suite).plan.studies} == METHODS.keys()
+
+
+def test_overrides_reach_the_plan():
+    overrides = [
+        "seeds=[3,7]",
+        "only=[ges]",
+        "studies.ges.settings.lambda_value=2",
+        "data.linear.density=3",
+    ]
+    plan = make_plan("quick", [*overrides, "packages=[andrey,'andrey-core==0.9.0']"]).plan
+    [study] = plan.studies
+    assert plan.seeds == [3, 7]
+    assert (study.cases[0].settings, study.cases[0].data["density"]) == ({"lambda_value": 2}, 3)
+    pins = plan.packages["andrey-core==0.9.0"].requirements
+    assert [pin for pin in pins if pin.startswith("andrey-core")] == ["andrey-core==0.9.0"]
+
+
+def test_a_package_file_is_all_that_it_takes_to_join_a_suite(tmp_path):
+    write_package(tmp_path, "newcomer", "pass")
+    plan = make_plan("quick", config_dir=tmp_path).plan
+    assert [study.name for study in plan.studies if "newcomer" in study.packages] == ["pc"]
+    assert "newcomer" in bench("list", "--config-dir", tmp_path).stdout
+
+
+def test_an_edit_to_a_plugins_neighbour_changes_its_hash(tmp_path):
+    (tmp_path / "my.py").write_text("from model import fit")
+    hashes = set()
+    for version in "12":
+        (tmp_path / "model.py").write_text(f"fit = {version}")
+        hashes.add(make_plan("quick", plugin=f"{tmp_path}/my.py:fit").plan.packages["plugin"].code)
+    assert len(hashes) == 2
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["sedes=2"], "sedes"),
+        (["seeds=0"], "seeds"),
+        (["seeds=1000000000"], "over 100,000 fits"),
+        (["limits.seconds=-1"], "limits.seconds"),
+        (["only=[fci]"], "no study 'fci'"),
+        (["packages=[tetrad]"], "no package 'tetrad'"),
+        (["packages=lingam"], "must be a list"),
+        (["packages=[lingam]", "only=[pc]"], "None of the packages"),
+        (["studies.pc.data=sachs"], "`data` must be one of"),
+        (["studies.pc.cases=[{d:5,rows:9}]"], "sample_scm"),
+        (["studies.pc.cases=[{d:5,n:9},{d:5,n:9}]"], "twice"),
+        (["+studies.pc.colour=red"], "colour"),
+        (["seeds=["], "quick"),
+    ],
+)
+def test_a_bad_config_is_refused_with_its_cause(overrides, message):
+    with pytest.raises(UsageError, match=message):
+        make_plan("quick", overrides)
+
+
+def test_bad_files_and_folders_are_usage_errors(tmp_path):
+    assert "no suite 'slow'" in bench("run", "slow", status=2).stderr
+    assert "no config.yaml" in bench("card", tmp_path, status=2).stderr
+    (tmp_path / "config.yaml").write_text("format_version: 99")
+    assert "format version 99" in bench("rerun", tmp_path, status=2).stderr
+    write_config(tmp_path, "package", "lingam", methods=[])
+    assert "Rename it" in bench("list", "--config-dir", tmp_path, status=2).stderr
