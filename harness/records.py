@@ -98,7 +98,7 @@ def write_records(run: Run) -> None:
     plan, packages = run.plan, {}
     for name, package in plan.packages.items():
         environment = environment_of(run, package)
-        version = package.version or environment.version or "unknown"
+        version = package.version or environment.version or f"code {package.code[:7]}"
         packages[name] = {"version": version, "commit": package.commit, "pins": environment.pins}
     rows: dict[str, list[dict[str, Any]]] = {name: [] for name in SCHEMAS}
     for study in plan.studies:

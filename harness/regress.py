@@ -19,7 +19,7 @@ OVERRIDES = (
     "checks.identity=true",
     "checks.kinds=[]",
     "timing.rounds=6",
-    "timing.enough_seconds=5",
+    "timing.enough_seconds=1e9",
 )
 _MOST_EDGES = 6
 _WORDS = {"time": "slower", "memory": "more memory", "errors": "more errors"}
@@ -53,6 +53,11 @@ def summarize(
     changed = identity.filter("changed")
     unaccepted = changed.filter(~pl.col("method").is_in(list(accepted)), "all" not in accepted)
     broken, unmeasured = _unfinished(records, labels)
+    unmeasured += [
+        f"{labels[v.case]}: {v.change:.0%} {_WORDS[v.measure]}, with too few seeds or rounds to test."
+        for v in verdicts
+        if v.untestable
+    ]
     regressions = [
         *(f"{labels[v.case]}: {v.change:.0%} {_WORDS[v.measure]}." for v in verdicts if v.worse),
         *(f"{labels[case]}: the graph changed." for case in unaccepted["case"].unique().sort()),

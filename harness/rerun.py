@@ -24,12 +24,13 @@ def plan_again(
     for option, given, known in (("--only", only, parts), ("--packages", packages, plan.packages)):
         if unknown := [name for name in given if name not in known]:
             raise UsageError(f"{option}: the card has no {unknown[0]!r}. It has {sorted(known)}.")
+    # Ratios need the subject, but it stays out if the user leaves it out and its files are gone.
+    available = catalog.adapter_path(plan.packages[plan.subject]).is_file()
+    wanted = {*packages, *[plan.subject] * available} if packages else set(plan.packages)
     studies = []
     for study in plan.studies:
         cases = [c for c in study.cases if not only or {study.name, study.method, c.name} & {*only}]
-        names = [
-            name for name in study.packages if not packages or name in (*packages, plan.subject)
-        ]
+        names = [name for name in study.packages if name in wanted]
         if cases and names:
             studies.append(study.model_copy(update={"cases": cases, "packages": names}))
     if not studies:
@@ -37,7 +38,7 @@ def plan_again(
     pinned = {
         name: _pinned(package, card.packages[name]["pins"])
         for name, package in plan.packages.items()
-        if name == plan.subject or any(name in study.packages for study in studies)
+        if any(name in study.packages for study in studies)
     }
     generator = _pinned(plan.generator, card.generator["pins"])
     changes = {
@@ -46,6 +47,7 @@ def plan_again(
         "generator": generator,
         "code": harness_code(),
     }
+    changes["subject"] = plan.subject if plan.subject in pinned else next(iter(pinned))
     keys = {package.source for package in (generator, *pinned.values()) if package.source}
     return Planned(plan.model_copy(update=changes), {key: _source(folder, key) for key in keys})
 
@@ -77,8 +79,10 @@ def summarize(card: Records, again: Records) -> tuple[Exit, list[Block]]:
         data=(pl.col("data_hash") == pl.col("data_hash_again")).sum(),
         graphs=(pl.col("graph_hash") == pl.col("graph_hash_again")).sum(),
     )
-    ratios = comparison.by_case(card).join(
-        comparison.by_case(again), on=["case", "package"], suffix="_again"
+    ratios = (
+        comparison.by_case(card)
+        .filter(again.plan.subject == card.plan.subject)
+        .join(comparison.by_case(again), on=["case", "package"], suffix="_again")
     )
     ratios = ratios.with_columns(within=pl.col("ratio_again").is_between("low", "high"))
     entries = entries.join(

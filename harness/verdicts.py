@@ -26,10 +26,18 @@ class Verdict(NamedTuple):
     candidate: float
     change: float  # 0.3 is 30% more than the baseline
     p_value: float  # corrected
+    pairs: int
+    cases: int = 1
 
     @property
     def worse(self) -> bool:
         return self.change >= LEAST_CHANGE and self.p_value < _LEVEL
+
+    @property
+    def untestable(self) -> bool:
+        """Whether the change is large, and there are too few pairs for any test to show it."""
+        too_few = self.cases / 2**self.pairs >= _LEVEL if self.measure == "time" else self.pairs < 3
+        return self.change >= LEAST_CHANGE and too_few and not self.worse
 
 
 def judge(records: Records) -> list[Verdict]:
@@ -39,7 +47,9 @@ def judge(records: Records) -> list[Verdict]:
     for compare in (_time, _memory, _errors):
         raw = [verdict for case in cases if (verdict := compare(case))]
         corrected = holm([verdict.p_value for verdict in raw])
-        verdicts += [v._replace(p_value=p) for v, p in zip(raw, corrected, strict=True)]
+        verdicts += [
+            v._replace(p_value=p, cases=len(raw)) for v, p in zip(raw, corrected, strict=True)
+        ]
     return verdicts
 
 
@@ -59,8 +69,9 @@ def _time(case: pl.DataFrame) -> Verdict:
     baseline, candidate = np.array(rounds).T
     logs = np.log(candidate / baseline)
     p_value = stats.wilcoxon(logs, alternative="greater").pvalue if logs.any() else 1.0
-    before, after = np.median(rounds, axis=0).tolist()
-    return Verdict("time", case["case"][0], before, after, math.expm1(np.median(logs)), p_value)
+    before = float(np.median(baseline))
+    after = before * math.exp(np.median(logs))
+    return Verdict("time", case["case"][0], before, after, after / before - 1, p_value, len(logs))
 
 
 def _memory(case: pl.DataFrame) -> Verdict:
@@ -74,7 +85,7 @@ def _errors(case: pl.DataFrame) -> Verdict | None:
 def _of_means(measure: Measure, case: pl.DataFrame, column: str) -> Verdict:
     """One pair a table is too few for a rank test, so this is a t test."""
     baseline, candidate = (case[name].to_numpy() for name in (column, f"{column}_ours"))
-    gaps = candidate - baseline
+    gaps = np.log1p(candidate) - np.log1p(baseline)
     if len(gaps) < 2 or not gaps.any():
         p_value = 1.0
     elif (gaps == gaps[0]).all():
@@ -83,5 +94,11 @@ def _of_means(measure: Measure, case: pl.DataFrame, column: str) -> Verdict:
         p_value = stats.ttest_1samp(gaps, 0, alternative="greater").pvalue
     before, after = float(baseline.mean()), float(candidate.mean())
     return Verdict(
-        measure, case["case"][0], before, after, (after - before) / max(before, 1), p_value
+        measure,
+        case["case"][0],
+        before,
+        after,
+        (after - before) / max(before, 1),
+        p_value,
+        len(gaps),
     )

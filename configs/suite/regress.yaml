@@ -2,7 +2,6 @@ title: Regression check
 description: Every method, on a small table where the front door dominates and a large one.
 
 seeds: 4
-timing: {rounds: 6, enough_seconds: 5}
 checks: {kinds: [], seeds: 2}
 
 studies:

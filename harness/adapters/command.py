@@ -1,7 +1,7 @@
 """An external program, such as an R script, that reads and writes CSV files.
 
 In its arguments, `{data}` is the table, `{graph}` is the file to write the matrix to, `{method}`
-is the method and `{alpha}`, for example, a setting. If it writes the time of the fit alone to the
+is the method and `{alpha=0.05}` a setting with its default. If it writes the time of the fit alone to the
 file `{seconds}`, that is its time; otherwise its start-up and the files count too.
 """
 
@@ -20,7 +20,13 @@ def fit(data: np.ndarray, command: list[str], method: str, **settings: Any) -> d
         header = ",".join(f"x{k}" for k in range(data.shape[1]))
         np.savetxt(files["data"], data, "%.17g", ",", header=header, comments="")
         values = {**settings, **files, "method": method}
-        words = [re.sub(r"\{(\w+)\}", lambda m: str(values.get(m[1], m[0])), w) for w in command]
+
+        def filled(found: re.Match[str]) -> str:
+            if found[1] not in values and found[2] is None:
+                raise ValueError(f"the study gives no {found[1]}; write {{{found[1]}=DEFAULT}}")
+            return str(values.get(found[1], found[2]))
+
+        words = [re.sub(r"\{(\w+)(?:=([^{}]*))?\}", filled, word) for word in command]
         done = subprocess.run(words, capture_output=True, text=True, errors="replace")
         print(done.stdout, done.stderr)
         if done.returncode:

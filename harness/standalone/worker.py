@@ -85,8 +85,11 @@ def measure(
     graph = result() if callable(result) else result
     graph = graph if isinstance(graph, dict) else {"matrix": graph}
     marks = checked_marks(graph, data.shape[1])
+    seconds = float(graph.get("seconds", statistics.median(times)))
+    if not 0 < seconds < np.inf:
+        raise ValueError(f"it reports a time of {seconds} s; time it with a finer clock")
     return {
-        "seconds": float(graph.get("seconds", statistics.median(times))),
+        "seconds": seconds,
         "peak_mb": peak,
         "shape": marks.shape,
         "cells": np.flatnonzero(marks).tolist(),

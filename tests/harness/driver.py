@@ -22,7 +22,7 @@ THRESHOLD = """
 
 def bench(*words, status=0, **options):
     done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, **options)
-    assert done.returncode == status, done.stdout + done.stderr
+    assert status in (None, done.returncode), done.stdout + done.stderr
     return done
 
 

@@ -48,7 +48,7 @@ def run(tmp_path_factory):
     for name, body in BODIES.items():
         driver.write_package(home, name, body)
     (home / "package" / "script.py").write_text(SCRIPT)
-    command = [sys.executable, "{here}/script.py", "{data}", "{graph}", "{cutoff}", "{seconds}"]
+    command = [sys.executable, "{here}/script.py", "{data}", "{graph}", "{cutoff=0.9}", "{seconds}"]
     write_config(home, "package", "external", command=command, methods=["pc"])
     write_config(home, "package", "absent", command=["no-such-program"], methods=["pc"])
     write_config(

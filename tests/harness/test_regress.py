@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 from types import SimpleNamespace
@@ -66,7 +67,9 @@ ONE_EDGE = "graph = np.zeros((data.shape[1],) * 2); graph[0, 1] = graph[1, 0] = 
 )
 def test_the_gate_on_graphs_and_failures(tmp_path, old, new, options, status, said):
     for name, body in (("old", old), ("new", new)):
-        driver.write_package(tmp_path, name, body)
+        # Each reports a fixed time, so that only graphs and failures decide.
+        timed = re.sub("return (.*)", r"return {'matrix': \1, 'seconds': 0.01}", body)
+        driver.write_package(tmp_path, name, timed)
     suite = driver.write_suite(tmp_path, [], sizes=[8])
     duel = ["--baseline", "old", "--candidate", "new", "timing.rounds=1", *options]
     done = bench("regress", *suite, *duel, "--out", tmp_path / "out", status=status)
@@ -87,6 +90,18 @@ def test_a_suspect_is_timed_again_before_it_is_blamed(tmp_path):
         "regress", *suite, "--baseline", "old", "--candidate", "new", "--out", tmp_path / "out"
     )
     assert "(timed twice)" in done.stdout
+
+
+@pytest.mark.parametrize(("few", "status"), [([], 1), (["timing.rounds=1"], 3)])
+def test_a_huge_slowdown_never_passes(tmp_path, few, status):
+    for name, seconds in (("old", 0.01), ("new", 60)):
+        body = f"return {{'matrix': np.zeros((data.shape[1],) * 2), 'seconds': {seconds}}}"
+        driver.write_package(tmp_path, name, body)
+    suite = driver.write_suite(tmp_path, [], sizes=[8])
+    duel = ["--baseline", "old", "--candidate", "new", *few]
+    assert (
+        "slower" in bench("regress", *suite, *duel, "--out", tmp_path / "o", status=status).stdout
+    )
 
 
 def test_an_unknown_baseline_is_a_usage_error(tmp_path):
