@@ -27,5 +27,10 @@ def pc_alpha(series: int, tau_max: int) -> float:
     return 0.2 / _crowding(series**2 * tau_max) ** _REPEATED
 
 
+def restarts(variables: int) -> int:
+    """Restarts of an order search: as many as keep a fit within about a tenth of a second."""
+    return min(10, 300 // variables) if variables <= 150 else 0
+
+
 def _crowding(candidates: int) -> float:
     return max(1.0, candidates / _SMALL)

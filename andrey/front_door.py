@@ -6,6 +6,7 @@ the defaults, runs the method, maps what it found back to the user's columns and
 
 import functools
 import inspect
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec
@@ -14,6 +15,7 @@ import numpy as np
 
 from andrey import runtime, settings
 from andrey.compiled.regression import SingularSet
+from andrey.docstrings import with_shared_parts
 from andrey.errors import listing
 from andrey.graph import Structure
 from andrey.independence.separations import SeparatingSets, Separations
@@ -50,11 +52,13 @@ class Method:
         runtime.check_environment()
         chosen = self._checked(given)
         canonical = all(chosen[name] != value for name, value in self.keeps_column_order.items())
-        table = make_table(data, temporal=self.temporal, canonical=canonical)
+        table = make_table(
+            data, temporal=self.temporal, canonical=canonical, kinds=settings.column_kinds(chosen)
+        )
         table.check_dependencies()
         chosen = settings.resolve(chosen, table)
         try:
-            fit = self.algorithm(table, **chosen)
+            fit = self.algorithm(table, **settings.prepared(chosen, table))
         except SingularSet as singular:
             raise collinear(table.name(singular.variables)) from None
         return self._result(fit, table, chosen)
@@ -73,15 +77,20 @@ class Method:
     def _result(self, fit: Fit, table: Table, chosen: Mapping[str, Any]) -> Result:
         variable_at = np.argsort(table.order)
         sets = fit.separating_sets
+        findings = {
+            name: relabel(value, self.findings[name], table.order)
+            for name, value in fit.findings.items()
+        }
+        if len(table.continuous) < table.width:
+            findings["categorical"] = list(
+                itertools.compress(table.labels, table.categories.levels)
+            )
         return Result(
             algorithm=self.title,
             structure=fit.structure.permuted(variable_at, table.labels),
             rows=table.rows,
-            settings={name: _recorded(value) for name, value in chosen.items()},
-            findings={
-                name: relabel(value, self.findings[name], table.order)
-                for name, value in fit.findings.items()
-            },
+            settings={name: settings.recorded(value) for name, value in chosen.items()},
+            findings=findings,
             separations=None if sets is None else Separations(sets, table.order, table.labels),
         )
 
@@ -117,6 +126,7 @@ def method(
         def public(data: Any, **given: Any) -> Result:
             return registered(data, **given)
 
+        public.__doc__ = with_shared_parts(algorithm.__doc__)
         public.__dict__["__signature__"] = signature.replace(
             parameters=[data.replace(name="data", annotation=Any), *parameters],
             return_annotation=Result,
@@ -124,8 +134,3 @@ def method(
         return public
 
     return register
-
-
-def _recorded(value: Any) -> Any:
-    """A setting as the result keeps it: the user's own function goes by its name."""
-    return getattr(value, "__name__", type(value).__name__) if callable(value) else value

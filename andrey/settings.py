@@ -5,15 +5,21 @@ A method takes a setting by naming it as a keyword parameter.
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from andrey import defaults
 from andrey.errors import listing
+from andrey.graph.rules import no_rules
 from andrey.independence import TESTS
-from andrey.scores import SCORES
+from andrey.knowledge import Knowledge
+from andrey.scores import SCORES, usual_score
 from andrey.table import Table
+from andrey.table.kinds import Kinds
+from andrey.table.mask import read_mask
 
 # The default of a setting that follows the data. The method receives the resolved value.
 FROM_DATA: Any = None
@@ -25,6 +31,8 @@ class Setting:
     accepts: Callable[[Any], bool]
     # The value when the user gives none, from the table and the settings before this one.
     default: Callable[[Table, Mapping[str, Any]], Any] | None = None
+    # For a value that mentions columns: what the algorithm receives, in terms of its variables.
+    prepare: Callable[[Any, Table], Any] | None = None
 
 
 def _is_number(value: Any) -> bool:
@@ -49,21 +57,25 @@ def _choice(*names: str) -> Setting:
     )
 
 
-def _named_or_own(names: Mapping[str, Any], usual: str, own: str) -> Setting:
+def _named_or_own(names: Mapping[str, Any], usual: Callable[[Table], str], own: str) -> Setting:
     named = _choice(*names)
     return Setting(
         f"{named.expected}, or a function {own}",
         lambda v: callable(v) or named.accepts(v),
-        lambda table, _: usual,
+        lambda table, _: usual(table),
     )
 
+
+_SWITCH = Setting("True or False", lambda v: isinstance(v, bool | np.bool_))
 
 SETTINGS = {
     "alpha": _level(lambda table, _: defaults.alpha(table.width)),
     "alpha_level": _level(lambda table, given: defaults.alpha_level(table.width, given["tau_max"])),
     "pc_alpha": _level(lambda table, given: defaults.pc_alpha(table.width, given["tau_max"])),
-    "indep_test": _named_or_own(TESTS, "fisherz", "(data, x, y, conditions) -> p-value"),
-    "score_func": _named_or_own(SCORES, "local_score_BIC", "(data, child, parents) -> score"),
+    "indep_test": _named_or_own(
+        TESTS, lambda table: "fisherz", "(data, x, y, conditions) -> p-value"
+    ),
+    "score_func": _named_or_own(SCORES, usual_score, "(data, child, parents) -> score"),
     "lambda_value": Setting(
         "a number of at least 0",
         lambda v: _is_number(v) and v >= 0,
@@ -76,6 +88,38 @@ SETTINGS = {
     "max_depth": _count(0),
     "max_parents": _count(0),
     "tau_max": _count(1),
+    "max_iter": _count(0),
+    "tabu_length": _count(1),
+    "restarts": replace(
+        _count(0),
+        default=lambda table, given: (
+            None if given["time_budget"] else defaults.restarts(table.width)
+        ),
+    ),
+    "seed": _count(0),
+    "time_budget": Setting("a number of seconds above 0", lambda v: _is_number(v) and v > 0),
+    "l1": Setting("a number of at least 0", lambda v: _is_number(v) and v >= 0),
+    "threshold": Setting("a number of at least 0", lambda v: _is_number(v) and v >= 0),
+    "extended_search": _SWITCH,
+    "standardize": _SWITCH,
+    "max_categories": _count(2),
+    "categorical": Setting(
+        "a list of column names or positions",
+        lambda v: (
+            isinstance(v, list | tuple | range | set | np.ndarray)
+            and all(isinstance(node, str | Integral) and not isinstance(node, bool) for node in v)
+        ),
+    ),
+    "knowledge": Setting(
+        "an andrey.Knowledge",
+        lambda v: isinstance(v, Knowledge),
+        prepare=lambda v, table: v.rules(table.labels, table.order) if v else no_rules(table.width),
+    ),
+    "interventions": Setting(
+        "a table of True and False, shaped like the data",
+        lambda v: len(getattr(v, "shape", ())) == 2 or (isinstance(v, list) and np.ndim(v) == 2),
+        prepare=lambda v, table: None if v is None else read_mask(v, table),
+    ),
     "collider_order": _choice("p_value", "column"),
 }
 
@@ -85,6 +129,10 @@ def check(name: str, value: Any) -> Any:
     setting = SETTINGS[name]
     if not setting.accepts(value):
         raise ValueError(f"{name} must be {setting.expected}, not {value!r}.")
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if name == "categorical":
+        return [str(node) if isinstance(node, str) else int(node) for node in value]
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     return value
@@ -97,3 +145,31 @@ def resolve(given: Mapping[str, Any], table: Table) -> dict[str, Any]:
         if value is None and (default := SETTINGS[name].default):
             resolved[name] = default(table, resolved)
     return resolved
+
+
+def prepared(resolved: Mapping[str, Any], table: Table) -> dict[str, Any]:
+    """The settings as the algorithm receives them."""
+    return {
+        name: prepare(value, table) if (prepare := SETTINGS[name].prepare) else value
+        for name, value in resolved.items()
+    }
+
+
+def recorded(value: Any) -> Any:
+    """A setting as the result keeps it. A function goes by its name, and a mask is only noted."""
+    if isinstance(value, Knowledge):
+        return value.to_json()
+    if callable(value):
+        return getattr(value, "__name__", type(value).__name__)
+    nested = isinstance(value, list) and value and not isinstance(value[0], str | int)
+    return "given" if nested or hasattr(value, "shape") else value
+
+
+def column_kinds(given: Mapping[str, Any]) -> Kinds:
+    """What the settings say about which columns are categorical."""
+    if "categorical" not in given:
+        return Kinds()
+    score, listed, most = given["score_func"], given["categorical"], given["max_categories"]
+    if isinstance(score, str):
+        return Kinds(SCORES[score].takes, score, listed, most)
+    return Kinds("any", "", listed, most)

@@ -8,6 +8,7 @@ from itertools import combinations, permutations, product
 import networkx as nx
 import numpy as np
 from scipy import stats
+from scipy.special import gammaln
 
 
 def arcs(structure):
@@ -205,3 +206,86 @@ def pcmci(parts, tau_max, pc_alpha):
         given = (set(parents[j]) | {parent + shift for parent in parents[i]}) - {i + shift}
         p_values[before, i, j] = student_t(table, i + shift, j, given)
     return [[[v % series, v // series] for v in row] for row in parents], p_values
+
+
+def _strata(data, columns):
+    cells = np.unique(data[:, list(columns)], axis=0, return_inverse=True)[1].ravel()
+    return [data[cells == cell] for cell in range(cells.max() + 1)] if len(columns) else [data]
+
+
+def _levels(data, columns):
+    return int(np.prod([len(np.unique(data[:, column])) for column in columns]))
+
+
+def bdeu(data, child, parents):
+    q, r, total = _levels(data, parents), _levels(data, [child]), 0.0
+    for rows in _strata(data, parents):
+        counts = np.unique(rows[:, child], return_counts=True)[1]
+        total += gammaln(1 / q) - gammaln(1 / q + len(rows))
+        total += np.sum(gammaln(1 / (q * r) + counts) - gammaln(1 / (q * r)))
+    return -2 * total
+
+
+def categorical_bic(data, child, parents):
+    total = np.log(len(data)) * _levels(data, parents) * (_levels(data, [child]) - 1)
+    for rows in _strata(data, parents):
+        counts = np.unique(rows[:, child], return_counts=True)[1]
+        total -= 2 * counts @ np.log(counts / len(rows))
+    return total
+
+
+def _gaussian_deviance(rows, fitted_on):
+    covariance = np.atleast_2d(np.cov(fitted_on.T, bias=True))
+    return len(rows) * np.linalg.slogdet(2 * np.pi * np.e * covariance)[1] if rows.shape[1] else 0.0
+
+
+def degenerate_gaussian(categorical, data, child, parents):
+    def embedded(columns):
+        parts = [
+            data[:, [k]] == np.unique(data[:, k])[1:] if k in categorical else data[:, [k]]
+            for k in columns
+        ]
+        return np.column_stack([np.empty((len(data), 0)), *parts]).astype(float)
+
+    y, design = embedded([child]), np.column_stack([np.ones(len(data)), embedded(parents)])
+    left, k = y - design @ np.linalg.lstsq(design, y)[0], y.shape[1]
+    return _gaussian_deviance(left, left) + np.log(len(data)) * k * (design.shape[1] + (k + 1) / 2)
+
+
+def conditional_gaussian(categorical, data, child, parents):
+    def joint(columns):
+        factors = [k for k in columns if k in categorical]
+        numbers = [k for k in columns if k not in categorical]
+        k, total = len(numbers), 0.0
+        for rows in _strata(data, factors):
+            total -= 2 * len(rows) * np.log(len(rows) / len(data))
+            if k:
+                own = rows if len(rows) > k + 1 else data
+                total += _gaussian_deviance(rows[:, numbers], own[:, numbers])
+        return total + np.log(len(data)) * (_levels(data, factors) * (k * (k + 3) / 2 + 1) - 1)
+
+    return joint([*parents, child]) - joint(parents)
+
+
+def all_dags(nodes):
+    """Every DAG, as a tuple of parent sets. There are 543 on four nodes."""
+    found = set()
+    for order in permutations(range(nodes)):
+        for parents in product(*(map(frozenset, subsets(order[:k])) for k in range(nodes))):
+            found.add(tuple(parents[order.index(node)] for node in range(nodes)))
+    return found
+
+
+def hill_climbing_gain(score, dag, nodes):
+    """The most that adding, removing or reversing one edge lowers the score of `dag`."""
+
+    def total(graph):
+        return sum(score(y, frozenset(a for a, b in graph if b == y)) for y in range(nodes))
+
+    moves = [dag ^ {pair} for pair in permutations(range(nodes), 2)]
+    moves += [dag - {(a, b)} | {(b, a)} for a, b in dag]
+    return total(dag) - min(total(g) for g in moves if nx.is_directed_acyclic_graph(nx.DiGraph(g)))
+
+
+def is_acyclic(arcs):
+    return nx.is_directed_acyclic_graph(nx.DiGraph(arcs))

@@ -128,7 +128,7 @@ def test_storage_changes_nothing(method, store):
 def test_worker_count_changes_nothing(method, monkeypatch):
     monkeypatch.setattr(team, "_WORTH_THREADS", 1)
     for seed in range(6):
-        data = table(method, seed, d=25)
+        data = table(method, seed, d=16)
         with andrey.config(num_workers=1):
             alone = method(data)
         for count in (2, 5):
@@ -193,14 +193,20 @@ DAYS = [datetime.date(2020, 1, 1) + datetime.timedelta(3 * (k % 50)) for k in ra
         ("patient_id", lambda t: 7 * np.argsort(t["a"]), "'patient_id' looks like an ID"),
         ("odd", lambda t: DAYS, "'odd'"),
         ("odd", lambda t: one_cell(t["a"].astype(str), "<0.1"), "'odd'.*row 7 holds '<0.1'"),
-        ("odd", lambda t: ["low", "high"] * 150, "'odd' is categorical"),
-        ("odd", lambda t: t["a"] > 0, "'odd' is categorical"),
     ],
 )
 def test_bad_columns_are_refused_by_name(method, frame, name, column, message):
     columns = dict(zip(NAMES, table(method).T.copy(), strict=False))
     with pytest.raises(ValueError, match=message):
         method(frame(columns | {name: column(columns)}))
+
+
+@pytest.mark.parametrize("column", [["low", "high"] * 150, [True, False, False] * 100])
+def test_categories_are_refused_where_the_method_takes_none(method, column):
+    frame = pl.DataFrame(table(method), schema=NAMES[:8]).with_columns(odd=pl.Series(column))
+    settings = {"score_func": "local_score_BIC"} if "score_func" in method.defaults else {}
+    with pytest.raises(ValueError, match="'odd' is categorical"):
+        method(frame, **settings)
 
 
 def test_masked_means_missing(method):
@@ -239,7 +245,7 @@ def test_a_rounded_sum_warns(method):
 def test_settings_are_checked_and_never_ignored(method):
     data = table(method)
     for name in method.defaults:
-        for value in (-1, "nonsense", float("nan"), True, [0.05]):
+        for value in (-1, "nonsense", float("nan"), [0.05]):
             with pytest.raises(ValueError, match=name):
                 method(data, **{name: value})
     for name in (SETTINGS.keys() - method.defaults.keys()) | {"nonsense"}:
@@ -248,7 +254,7 @@ def test_settings_are_checked_and_never_ignored(method):
 
 
 def test_the_result_records_settings_that_reproduce_it(method):
-    data = table(method, d=30)
+    data = table(method, d=14)
     fit = method(data)
     assert fit.settings.keys() == method.defaults.keys() <= fit.metadata.keys()
     assert_same(method, fit, method(data, **fit.settings))

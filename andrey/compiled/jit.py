@@ -27,7 +27,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _kernels: list[FunctionType] = []
 _methods: dict[str, dict[type, FunctionType]] = {}
@@ -55,7 +55,10 @@ def inlined(function: F) -> F:
 
 
 def record(cls: C) -> C:
-    """Let compiled code call the public methods of the NamedTuple `cls`. They are inlined."""
+    """Let compiled code call the public methods of the NamedTuple `cls`.
+
+    They are inlined, except those marked `kernel`, whose copies would slow the compiler.
+    """
     for name, member in vars(cls).items():
         if isinstance(member, FunctionType) and not name.startswith("_"):
             _methods.setdefault(name, {})[cls] = member
@@ -131,7 +134,11 @@ def _register_pending() -> None:
     for function in set(_kernels) - _known_to_numba:
         register_jitable(**_OPTIONS, **function.__dict__.get("options", {}))(function)
     for name in _methods.keys() - _known_to_numba:
-        options: dict[str, Any] = {"jit_options": _OPTIONS | {"forceinline": True}, "strict": False}
+        inline = all(method not in _kernels for method in _methods[name].values())
+        options: dict[str, Any] = {
+            "jit_options": _OPTIONS | {"forceinline": inline},
+            "strict": False,
+        }
         # On the base of all tuples, so that a NamedTuple's field of the same name still wins.
         overload_method(types.BaseTuple, name, **options)(_implementation_picker(name))
     _known_to_numba.update(_kernels, _methods)

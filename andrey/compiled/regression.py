@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from andrey.compiled.jit import inlined, record
+from andrey.compiled.jit import inlined, kernel, record
 
 # The share of a variable's variance under which what is left of it is rounding error.
 SINGULAR = 1e-13
@@ -51,6 +51,19 @@ class Regression(NamedTuple):
             self.state[_CLOCK] += 1
             self.set_at[level] = self.state[_CLOCK]
             self.state[_SIZE] = level + 1
+
+    def forget(self) -> None:
+        """Drop the shared prefix, before the workspace is used with another matrix."""
+        self.state[_SIZE] = 0
+
+    def log_determinant(self) -> float:
+        """Of the regressors' correlation matrix."""
+        total, product = 0.0, 1.0
+        for level in range(self.state[_SIZE]):
+            product *= self.scale[level]
+            if product > 1e100:
+                total, product = total + math.log(product), 1.0
+        return -2.0 * (total + math.log(product))
 
     def load(self, variable: int) -> None:
         """Bring the loadings of `variable` up to date."""
@@ -107,6 +120,7 @@ class Regression(NamedTuple):
             weight += column[row] * self.loadings[row, y]
         return weight * abs(weight) / (left * precision + weight * weight)
 
+    @kernel
     def all_partials(self, y: int, wanted: np.ndarray, squares: np.ndarray) -> None:
         """Set `squares[x]` to `abs(partial(x, y))` where x is `wanted`, and to zero elsewhere.
 

@@ -16,7 +16,14 @@ from andrey.compiled.team import Team
 from andrey.constraint.skeleton import STEPS_A_TEST, Skeleton
 from andrey.graph.pdag import CHILDREN, Pdag, reach
 from andrey.independence.protocol import IndependenceTest, Probe
-from andrey.independence.separations import SeparatingSets, SetStore, pair_index, trimmed, with_room
+from andrey.independence.separations import (
+    UNSEPARATED,
+    SeparatingSets,
+    SetStore,
+    pair_index,
+    trimmed,
+    with_room,
+)
 
 # P-values that agree to this many decimals are tied, as are dependences this close to each other
 # in units of the cutoff. The order of the nodes then decides.
@@ -28,7 +35,8 @@ _X, _Z, _Y, _PAIR, _DOUBTED = range(5)
 
 
 class _Search(NamedTuple):
-    cutoffs: np.ndarray  # by size of set; empty if no pair is to be tested again
+    cutoffs: np.ndarray  # by size of set
+    revising: bool  # whether a pair that has a set is tested again
     partners: NodeSet  # of one node, in unshielded pairs
     separators: NodeSet  # the members of every set that separated the current pair
     chosen: np.ndarray
@@ -48,11 +56,13 @@ def find_colliders(
     """
     graph, (store, null) = skeleton.graph, skeleton.sets
     nodes, triples = len(graph.degree), int(graph.degree @ (graph.degree - 1)) // 2
-    cutoffs = skeleton.cutoffs[: skeleton.depth + 2 if by_p_value else 0]
+    cutoffs = skeleton.cutoffs[: skeleton.depth + 2]
     grown = with_room(store, min(triples, len(store.start)) * len(cutoffs))
     chosen, conditions = np.empty((2, len(cutoffs)), np.int64)
     rows = np.empty((triples, 5), np.int64)
-    search = _Search(cutoffs, node_set(nodes), node_set(nodes), chosen, conditions, rows, team.stop)
+    search = _Search(
+        cutoffs, by_p_value, node_set(nodes), node_set(nodes), chosen, conditions, rows, team.stop
+    )
     probe = test.probe(len(cutoffs))
     count, used = team.run(
         lambda: _list_colliders.suited_to(probe)(probe, graph, grown, len(store.pool), search),
@@ -96,6 +106,8 @@ def _list_colliders(
         for y in search.partners.members[: search.partners.length()]:
             used = _keep_clearest_set(probe, graph, store, used, search, x, y)
             start = store.start[pair_index(x, y)]
+            if start == UNSEPARATED:  # Knowledge removed the edge, and no test says more.
+                continue
             members = store.pool[start + 1 : start + 1 + store.pool[start]]
             for z in around:
                 if graph.adjacent(y, z) and not holds(members, z):
@@ -112,11 +124,15 @@ def _keep_clearest_set(
 ) -> int:
     pair = pair_index(x, y)
     start = store.start[pair]
-    first_size = store.pool[start]
+    least, most, best = 1, len(search.cutoffs) - 1, np.inf
     search.separators.clear()
-    for member in store.pool[start + 1 : start + 1 + first_size]:
-        search.separators.include(member)
-    for size in range(max(first_size, 1), min(first_size + 2, len(search.cutoffs))):
+    if start != UNSEPARATED:
+        size = store.pool[start]
+        least, most = max(size, 1), min(size + 1, most) * search.revising
+        best = store.dependence[pair] / search.cutoffs[size]
+        for member in store.pool[start + 1 : start + 1 + size]:
+            search.separators.include(member)
+    for size in range(least, most + 1):
         chosen, conditions = search.chosen[:size], search.conditions[:size]
         for side in (x, y):
             first_subset(chosen)
@@ -131,8 +147,8 @@ def _keep_clearest_set(
                     continue
                 for member in conditions:
                     search.separators.include(member)
-                best = store.dependence[pair] / search.cutoffs[store.pool[store.start[pair]]]
                 if dependence / search.cutoffs[size] < best - _TIE:
+                    best = dependence / search.cutoffs[size]
                     store.file(pair, dependence, conditions, used)
     return used if store.start[pair] == start else used + 1 + store.pool[used]
 

@@ -9,9 +9,10 @@ from andrey.compiled.team import Team
 from andrey.constraint.colliders import find_colliders, orient_colliders
 from andrey.constraint.skeleton import find_skeleton
 from andrey.front_door import Fit, method
-from andrey.graph import Graph
-from andrey.graph.equivalence import make_cpdag
+from andrey.graph import ARROW, Graph
+from andrey.graph.equivalence import impose, make_cpdag
 from andrey.graph.meek import apply_rules
+from andrey.graph.pdag import Pdag
 from andrey.independence import UserTest, make_test
 from andrey.layouts import PLAIN, VARIABLE, Row, SetOf
 from andrey.settings import FROM_DATA
@@ -36,6 +37,7 @@ def pc(
     indep_test: str | UserTest = FROM_DATA,
     max_depth: int | None = None,
     collider_order: str = "p_value",
+    knowledge: Any = None,
 ) -> Fit:
     """Learn a CPDAG by conditional independence tests, with PC-stable.
 
@@ -59,6 +61,7 @@ def pc(
         Which of two conflicting colliders wins: the one whose pair was separated with the larger
         p-value, or, as in the classic algorithm, the one in the earlier column. "column" makes the
         graph depend on the column order; it is there for comparison.
+    {knowledge}
 
     Returns
     -------
@@ -94,15 +97,17 @@ def pc(
     """
     test = make_test(indep_test, table)
     with Team() as team:
-        skeleton = find_skeleton(test, table.width, alpha, max_depth, team)
+        skeleton = find_skeleton(test, knowledge, alpha, max_depth, team)
         colliders, sets = find_colliders(
             test, skeleton, team, by_p_value=collider_order != "column"
         )
     graph = skeleton.graph
+    if _impose(graph, knowledge):
+        _refuse_cycle(graph, table)
     skipped = orient_colliders(graph, colliders)
     _apply_rules(graph, np.arange(table.width), np.empty(graph.lists.shape, np.bool_))
     tested = graph.marks.copy()
-    make_cpdag(graph)
+    make_cpdag(graph, knowledge)
     repaired = (tested != graph.marks).ravel().nonzero()[0].tolist()
     findings: dict[str, Any] = {
         "conflicts": [[[x, y], z] for x, z, y in skipped.tolist()],
@@ -113,4 +118,15 @@ def pc(
     return Fit(Graph("cpdag", graph.marks), findings, sets)
 
 
-_apply_rules = entry(apply_rules)
+def _refuse_cycle(graph: Pdag, table: Table) -> None:
+    from scipy.sparse import csgraph, csr_array
+
+    part = csgraph.connected_components(csr_array(graph.marks == ARROW), connection="strong")[1]
+    if (sizes := np.bincount(part)).max() > 1:
+        raise ValueError(
+            f"knowledge: the tests join {table.name(np.flatnonzero(part == sizes.argmax()))}, and "
+            "the directions that it allows between them form a cycle. Forbid one pair both ways."
+        )
+
+
+_apply_rules, _impose = entry(apply_rules), entry(impose)

@@ -14,6 +14,7 @@ from andrey.compiled.jit import entry, kernel
 from andrey.compiled.subsets import first_subset, holds, next_subset
 from andrey.compiled.team import Team
 from andrey.graph.pdag import Pdag, pdag_over
+from andrey.graph.rules import FORBIDDEN, Rules, required_edges
 from andrey.graph.structure import TAIL
 from andrey.independence.protocol import IndependenceTest, Probe
 from andrey.independence.separations import (
@@ -49,16 +50,21 @@ class _Sweep(NamedTuple):
     first_slot: np.ndarray
     dependence: np.ndarray  # by slot; under the cutoff where a set separated the pair
     sets: np.ndarray  # by slot
+    rules: Rules
     stop: np.ndarray
 
 
 def find_skeleton(
-    test: IndependenceTest, nodes: int, alpha: float, max_depth: int | None, team: Team
+    test: IndependenceTest, rules: Rules, alpha: float, max_depth: int | None, team: Team
 ) -> Skeleton:
-    """Remove the edge of every pair that some set of either one's neighbours separates."""
+    """Remove the edge of every pair that some set of either one's neighbours separates.
+
+    A required pair is never removed, and one that is forbidden both ways is removed untested.
+    """
+    nodes = len(rules.tier)
     deepest = min(nodes - 2, test.most_conditions, nodes if max_depth is None else max_depth)
     cutoffs = test.null.cutoff(alpha, np.arange(deepest + 1))
-    graph, store = _marginal_graph(test, nodes, cutoffs[0], team)
+    graph, store = _marginal_graph(test, rules, cutoffs[0], team)
     depth, capped_at = 0, None
     while depth + 1 < (widest := int(graph.degree.max())) and depth != max_depth:
         allowed = widest if max_depth is not None else _affordable(graph, depth + 1, widest)
@@ -67,7 +73,7 @@ def find_skeleton(
         if depth == deepest or allowed <= depth + 1:
             break
         depth += 1
-        store = _remove_at_depth(test, graph, store, cutoffs[depth], depth, allowed, team)
+        store = _remove_at_depth(test, graph, rules, store, cutoffs[depth], depth, allowed, team)
     return Skeleton(graph, SeparatingSets(store, test.null), depth, cutoffs, capped_at)
 
 
@@ -83,8 +89,9 @@ def _affordable(graph: Pdag, depth: int, widest: int) -> int:
 
 
 def _marginal_graph(
-    test: IndependenceTest, nodes: int, cutoff: float, team: Team
+    test: IndependenceTest, rules: Rules, cutoff: float, team: Team
 ) -> tuple[Pdag, SetStore]:
+    nodes = len(rules.tier)
     marks, store = np.zeros((nodes, nodes), np.int8), empty_store(nodes)
 
     def share(first: int, step: int) -> None:
@@ -93,12 +100,18 @@ def _marginal_graph(
         test.check(probe)
 
     team.share(share, steps=2 * nodes**2 * test.compiled, most=nodes)
+    if rules.code.any():
+        marks[(rules.code == FORBIDDEN) & (rules.code.T == FORBIDDEN)] = 0
+        for x, y in required_edges(rules):
+            marks[x, y] = marks[y, x] = TAIL
+            store.start[pair_index(x, y)] = UNSEPARATED
     return pdag_over(marks), store
 
 
 def _remove_at_depth(
     test: IndependenceTest,
     graph: Pdag,
+    rules: Rules,
     store: SetStore,
     cutoff: float,
     depth: int,
@@ -109,7 +122,7 @@ def _remove_at_depth(
     slots = int(ends[-1])
     separating = np.empty((slots, depth), np.int64)
     sweep = _Sweep(
-        cutoff, widest, ends - graph.degree, np.full(slots, np.inf), separating, team.stop
+        cutoff, widest, ends - graph.degree, np.full(slots, np.inf), separating, rules, team.stop
     )
 
     def share(first: int, step: int) -> None:
@@ -162,7 +175,8 @@ def _sweep_node(probe: Probe, graph: Pdag, sweep: _Sweep, scratch: np.ndarray, x
     open, chosen, conditions = scratch[0], scratch[1][:depth], scratch[2][:depth]
     count = 0
     for k in range(len(neighbours)):
-        if graph.adjacent(x, neighbours[k]):
+        y = neighbours[k]
+        if graph.adjacent(x, y) and not (sweep.rules.requires(x, y) or sweep.rules.requires(y, x)):
             open[count] = k
             count += 1
     first_subset(chosen)

@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from andrey.data.dataset import signed_weights
 from andrey.data.mixed import cell_of, draw_categories
 from andrey.data.scm import propagate
 from andrey.graph import Graph
+from andrey.graph.equivalence import causal_order_of
 
 _VARIABLE = re.compile(r"variable (\S+) \{\s*type discrete \[ \d+ \] \{ (.*?) \};")
 _PROBABILITY = re.compile(r"probability \( (\S+) (?:\| (.*?) )?\) \{(.*?)\}", re.DOTALL)
@@ -53,7 +53,7 @@ def sample_categories(
     """State codes from the network's own tables, a row a variable, and its DAG."""
     arrows = _arrows(network)
     codes = np.empty((len(arrows), rows), np.int64)
-    for child in _causal_order(arrows):
+    for child in causal_order_of(arrows):
         parents = network.parents[child]
         cell = cell_of(codes[parents], [len(network.states[parent]) for parent in parents], rows)
         codes[child] = draw_categories(network.tables[child][cell], rng)
@@ -67,7 +67,7 @@ def sample_linear(
     weights = _arrows(network).astype(np.float64)
     weights[weights != 0] = signed_weights(rng, int(np.count_nonzero(weights)), (0.5, 2.0))
     variables = rng.standard_normal((len(weights), rows))
-    propagate(variables, weights, _causal_order(weights), scale="internal")
+    propagate(variables, weights, causal_order_of(weights), scale="internal")
     return variables, Graph.from_weights(weights, network.names)
 
 
@@ -81,7 +81,7 @@ def sample_gaussian(path: Path, rows: int, rng: "np.random.Generator") -> tuple[
         variables[child] *= family["variance"][0] ** 0.5
         variables[child] += coefficients.pop("(Intercept)")
         weights[[names.index(name) for name in coefficients], child] = list(coefficients.values())
-    propagate(variables, weights, _causal_order(weights))
+    propagate(variables, weights, causal_order_of(weights))
     return variables, Graph.from_weights(weights, names)
 
 
@@ -90,8 +90,3 @@ def _arrows(network: CategoricalNetwork) -> np.ndarray:
     for child, parents in enumerate(network.parents):
         arrows[parents, child] = True
     return arrows
-
-
-def _causal_order(arrows: np.ndarray) -> list[int]:
-    parents = {child: np.flatnonzero(column).tolist() for child, column in enumerate(arrows.T)}
-    return list(TopologicalSorter(parents).static_order())

@@ -83,6 +83,7 @@ def sample_scm(
     scale : {"raw", "standardize", "internal"}
         Raw variances tend to grow along the causal order. "standardize" scales the finished
         columns; "internal" scales each variable before its children use it (Ormaniec et al., 2025).
+        Use that above a density of about 16, where the others give columns too collinear to fit.
     shuffle : bool
         Whether to shuffle the columns, along with the truth. Otherwise causes come first.
     seed : int, optional

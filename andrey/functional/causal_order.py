@@ -14,6 +14,7 @@ import numpy as np
 from andrey.compiled.jit import entry, kernel
 from andrey.compiled.team import Team
 from andrey.functional.entropy import mean_product, negentropy
+from andrey.graph.rules import Rules, may_come_next
 
 # A ratio this small is rounding error, and penalties this close, relatively, are tied.
 _ZERO_RATIO = 1e-10
@@ -24,6 +25,7 @@ class _Step(NamedTuple):
     residuals: np.ndarray  # a row a variable, standardized
     negentropy: np.ndarray  # of each residual
     remaining: np.ndarray  # the variables not yet placed, likeliest winner first
+    candidates: np.ndarray  # those of them that knowledge lets come next
     ratio: np.ndarray  # [i, j] is positive if it favours i -> j; NaN until this step computes it
     last_ratio: np.ndarray  # the latest value of each ratio, from any step
     penalty: np.ndarray  # exact for the winner, and a lower bound for a dropped candidate
@@ -31,7 +33,7 @@ class _Step(NamedTuple):
     stop: np.ndarray
 
 
-def causal_order(standardized: np.ndarray) -> list[int]:
+def causal_order(standardized: np.ndarray, rules: Rules) -> list[int]:
     """The columns of `standardized`, causes first."""
     width = standardized.shape[1]
     order: list[int] = []
@@ -40,13 +42,18 @@ def causal_order(standardized: np.ndarray) -> list[int]:
             residuals=np.ascontiguousarray(standardized.T),
             negentropy=np.empty(width),
             remaining=np.arange(width),
+            candidates=np.arange(width),
             ratio=np.empty((width, width)),
             last_ratio=np.zeros((width, width)),
             penalty=np.zeros(width),
             best=np.empty(1),
             stop=team.stop,
         )
-        while len(step.remaining) > 1:
+        constrained = rules.code.any()
+        while len(left := step.remaining) > 1:
+            step = step._replace(
+                candidates=left[may_come_next(rules, left)] if constrained else left
+            )
             winner = _most_exogenous(step, order[-1] if order else -1, team)
             order.append(winner)
             others = step.remaining[step.remaining != winner]
@@ -61,8 +68,8 @@ def _most_exogenous(step: _Step, placed: int, team: Team) -> int:
         lambda *share: _regress_out(step, placed, *share), steps=2 * count * rows, most=count
     )
     team.share(lambda *share: _rate(step, *share), steps=12 * count * rows, most=count)
-    penalty = step.penalty[step.remaining]
-    return int(step.remaining[penalty <= penalty.min() * (1 + _TIE)].min())
+    penalty = step.penalty[step.candidates]
+    return int(step.candidates[penalty <= penalty.min() * (1 + _TIE)].min())
 
 
 @entry
@@ -84,7 +91,7 @@ def _regress_out(step: _Step, placed: int, first: int, stride: int) -> None:
 
 @entry
 def _rate(step: _Step, first: int, stride: int) -> None:
-    for i in step.remaining[first::stride]:
+    for i in step.candidates[first::stride]:
         while not step.stop[0]:
             step.penalty[i], worst = _known_penalty(step, i)
             if worst < 0:

@@ -1,5 +1,7 @@
 """DirectLiNGAM."""
 
+from typing import Any
+
 from andrey.front_door import Fit, method
 from andrey.functional.causal_order import causal_order
 from andrey.functional.pruning import pruned_weights
@@ -10,7 +12,7 @@ from andrey.table import Table
 
 
 @method("DirectLiNGAM", findings={"causal_order": ListOf(VARIABLE)})
-def direct_lingam(table: Table, *, lambda_value: float = FROM_DATA) -> Fit:
+def direct_lingam(table: Table, *, lambda_value: float = FROM_DATA, knowledge: Any = None) -> Fit:
     """Learn a causal order and a weighted DAG from non-Gaussian noise, with DirectLiNGAM.
 
     Assumes an acyclic linear model with independent non-Gaussian noise and no hidden common cause.
@@ -25,6 +27,7 @@ def direct_lingam(table: Table, *, lambda_value: float = FROM_DATA) -> Fit:
     lambda_value : float, optional
         The weight of the BIC's penalty on each edge. By default 1 up to ten variables, and larger
         above. 0 prunes nothing.
+    {knowledge}
 
     Returns
     -------
@@ -48,11 +51,7 @@ def direct_lingam(table: Table, *, lambda_value: float = FROM_DATA) -> Fit:
     <BLANKLINE>
       order: 1 -> 0
     """
-    if table.rows < table.width + 2:
-        raise ValueError(
-            f"data has too few rows: direct_lingam needs at least {table.width + 2} for "
-            f"{table.width} columns, not {table.rows}. Add rows or select fewer columns."
-        )
-    order = causal_order(table.standardized())
-    weights = pruned_weights(table, order, lambda_value)
+    table.require_rows(table.width + 2, "direct_lingam")
+    order = causal_order(table.standardized(), knowledge)
+    weights = pruned_weights(table, order, lambda_value, knowledge)
     return Fit(Graph.from_weights(weights), {"causal_order": order})

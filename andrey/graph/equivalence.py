@@ -1,19 +1,24 @@
 """From a DAG to its equivalence class, and from a PDAG to a member of one."""
 
+from graphlib import TopologicalSorter
+
 import numpy as np
 
 from andrey.compiled.jit import entry, kernel
-from andrey.graph.meek import complete
+from andrey.graph.meek import apply_rules, complete
 from andrey.graph.pdag import Pdag, pdag_over
+from andrey.graph.rules import Rules, no_rules, patterns_of
 from andrey.graph.structure import ARROW, CIRCLE, TAIL, Graph
 
 # Reversing an arrow is a worse repair than adding any number of v-structures.
-_REVERSAL = 2**30
+_REVERSAL, _AGAINST_KNOWLEDGE = 2**28, 2**44
 _PLACED = 2**62
 
 
-def to_cpdag(dag: Graph) -> Graph:
+def to_cpdag(dag: Graph, interventions: np.ndarray | None = None) -> Graph:
     """The CPDAG of `dag`: its arrows stay only where every equivalent DAG agrees.
+
+    With a rows-by-nodes mask of `interventions`, so do those that the experiments can direct.
 
     Examples
     --------
@@ -25,7 +30,8 @@ def to_cpdag(dag: Graph) -> Graph:
         raise ValueError(f"to_cpdag takes a DAG, not a {dag.kind}.")
     if not is_valid(dag):
         raise ValueError("to_cpdag takes a DAG, and this graph has a cycle or an undirected edge.")
-    return Graph("cpdag", _completed(dag), dag.labels)
+    group = None if interventions is None else patterns_of(interventions)
+    return Graph("cpdag", _completed(dag, group), dag.labels)
 
 
 def is_valid(graph: Graph) -> bool:
@@ -41,33 +47,70 @@ def is_valid(graph: Graph) -> bool:
     return graph.kind == "dag" and parts == len(marks)
 
 
-def _completed(graph: Graph) -> np.ndarray:
+def causal_order_of(arrows: np.ndarray) -> list[int]:
+    """The nodes, causes first, of the DAG that is nonzero at `[cause, effect]`."""
+    parents = {child: np.flatnonzero(column).tolist() for child, column in enumerate(arrows.T)}
+    return list(TopologicalSorter(parents).static_order())
+
+
+def _completed(graph: Graph, group: np.ndarray | None = None) -> np.ndarray:
     copy = pdag_over(np.array(graph.adjacency, np.int8, order="C"))
-    make_cpdag(copy)
+    make_cpdag(copy, None, group)
     return copy.marks
 
 
-def make_cpdag(graph: Pdag) -> None:
-    """Turn any PDAG into a CPDAG with the same skeleton: its own, if it has a member DAG."""
+def make_cpdag(graph: Pdag, rules: Rules | None = None, group: np.ndarray | None = None) -> None:
+    """Turn any PDAG into a CPDAG with the same skeleton: its own, if it has a member DAG.
+
+    The edges that `rules` decide, and those between two of `group`, are directed too, with all that
+    follows from them. Their arrows in `graph` must be those, and form no cycle.
+    """
     nodes = len(graph.marks)
-    proposed = np.empty(graph.lists.shape, np.bool_)
-    _make_cpdag(graph, np.arange(nodes), np.zeros(nodes, np.int64), proposed)
+    cost, proposed = np.zeros(nodes, np.int64), np.empty(graph.lists.shape, np.bool_)
+    group = np.zeros(nodes, np.int64) if group is None else group
+    _make_cpdag(graph, rules or no_rules(nodes), group, np.arange(nodes), cost, proposed)
+
+
+def make_dag(graph: Pdag, rules: Rules) -> None:
+    """Direct the undirected edges of a class so that it is one of its members."""
+    _make_dag(graph, rules, np.zeros(len(graph.marks), np.int64))
 
 
 @entry
-def _make_cpdag(graph: Pdag, nodes: np.ndarray, cost: np.ndarray, proposed: np.ndarray) -> None:
-    _extend(graph, cost)
-    complete(graph, nodes, proposed)
+def _make_cpdag(
+    graph: Pdag,
+    rules: Rules,
+    group: np.ndarray,
+    nodes: np.ndarray,
+    cost: np.ndarray,
+    proposed: np.ndarray,
+) -> None:
+    _extend(graph, rules, cost)
+    complete(graph, nodes, proposed, group)
+    if impose(graph, rules):
+        apply_rules(graph, nodes, proposed)
 
 
 @kernel
-def _extend(graph: Pdag, cost: np.ndarray) -> None:
+def impose(graph: Pdag, rules: Rules) -> bool:
+    """Direct each undirected edge that `rules` allow one way only. False if there is none."""
+    found = False
+    for a in range(len(graph.degree)):
+        for b in graph.lists[a, : graph.degree[a]]:
+            if graph.undirected(a, b) and not rules.allows(b, a):
+                graph.orient(a, b)
+                found = True
+    return found
+
+
+@kernel
+def _extend(graph: Pdag, rules: Rules, cost: np.ndarray) -> None:
     """Direct every edge by peeling off sinks (Dor and Tarsi, 1992).
 
     While a member DAG exists, some node is a sink at no cost. Where none is, the cheapest serves.
     """
     for node in range(len(cost)):
-        cost[node] = _cost_as_sink(graph, cost, node)
+        cost[node] = _cost_as_sink(graph, rules, cost, node)
     for _ in range(len(cost)):
         sink = 0
         for node in range(len(cost)):
@@ -79,11 +122,11 @@ def _extend(graph: Pdag, cost: np.ndarray) -> None:
         for node in graph.lists[sink, : graph.degree[sink]]:
             if cost[node] != _PLACED:
                 graph.orient(node, sink)
-                cost[node] = _cost_as_sink(graph, cost, node)
+                cost[node] = _cost_as_sink(graph, rules, cost, node)
 
 
 @kernel
-def _cost_as_sink(graph: Pdag, cost: np.ndarray, node: int) -> int:
+def _cost_as_sink(graph: Pdag, rules: Rules, cost: np.ndarray, node: int) -> int:
     """The arrows to reverse and v-structures to add, if all unplaced nodes point into `node`."""
     total = 0
     around = graph.lists[node, : graph.degree[node]]
@@ -91,8 +134,11 @@ def _cost_as_sink(graph: Pdag, cost: np.ndarray, node: int) -> int:
         if cost[a] == _PLACED or graph.directed(a, node):
             continue
         if graph.directed(node, a):
-            total += _REVERSAL
+            total += _REVERSAL if rules.allows(a, node) else _AGAINST_KNOWLEDGE
             continue
         for b in around:
             total += b != a and cost[b] != _PLACED and not graph.adjacent(a, b)
     return total
+
+
+_make_dag = entry(_extend)

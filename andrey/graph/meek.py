@@ -7,11 +7,14 @@ from andrey.graph.pdag import Pdag
 
 
 @kernel
-def complete(graph: Pdag, nodes: np.ndarray, proposed: np.ndarray) -> None:
-    """Turn a PDAG that has a member DAG into its CPDAG, changing only the edges into `nodes`."""
+def complete(graph: Pdag, nodes: np.ndarray, proposed: np.ndarray, group: np.ndarray) -> None:
+    """Turn a PDAG that has a member DAG into its CPDAG, changing only the edges into `nodes`.
+
+    An arrow between two groups stays, as one does between variables that an experiment tells apart.
+    """
     for b in nodes:
         for a in graph.lists[b, : graph.degree[b]]:
-            if graph.directed(a, b) and not _in_v_structure(graph, a, b):
+            if graph.directed(a, b) and group[a] == group[b] and not _in_v_structure(graph, a, b):
                 graph.unorient(a, b)
     apply_rules(graph, nodes, proposed)
 
@@ -63,5 +66,8 @@ def _compelled(graph: Pdag, a: int, b: int) -> bool:
             for d in around:  # Rule 3: b -> a would force c -> a <- d.
                 apart = d != c and not graph.adjacent(c, d)
                 if apart and graph.undirected(a, d) and graph.directed(d, b):
+                    return True
+            for d in around:  # Rule 4, which only knowledge or experiments bring about.
+                if graph.undirected(a, d) and graph.directed(d, c) and not graph.adjacent(d, b):
                     return True
     return False

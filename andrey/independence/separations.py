@@ -88,7 +88,7 @@ class Separations(Mapping[tuple[Label, Label], Separation]):
         except ValueError as error:
             raise KeyError(str(error)) from None
         if x == y or self._sets.store.start[index := pair_index(x, y)] == UNSEPARATED:
-            raise KeyError(f"{pair[0]!r} and {pair[1]!r} are adjacent: no test separated them.")
+            raise KeyError(f"No test separated {pair[0]!r} and {pair[1]!r}.")
         conditions = tuple(self._labels[k] for k in self._conditions(index))
         return Separation(conditions, float(self._sets.p_values(index)))
 

@@ -8,6 +8,8 @@ from andrey.graph import ARROW, Graph, Structure, TemporalGraph, to_cpdag
 
 def aligned(truth: Structure, guess: Structure) -> Structure:
     """`truth` over the nodes of `guess`, in their order, and of its kind where that is defined."""
+    if not (isinstance(truth, Structure) and isinstance(guess, Structure)):
+        raise TypeError("Metrics take two graphs: a sample's `.graph` and a result's `.structure`.")
     if isinstance(truth, TemporalGraph) != isinstance(guess, TemporalGraph):
         raise ValueError(f"A {guess.kind} graph cannot be scored against a {truth.kind} one.")
     if odd := set(truth.labels) ^ set(guess.labels):

@@ -16,13 +16,17 @@ _TIE = 1e-9
 def order_accuracy(truth: Graph, order: Sequence[Label]) -> float:
     """The share of the true arrows whose cause comes first in `order`, a list of every node.
 
+    Integers are positions, as in a result's `causal_order`, even where the labels are integers.
+
     Examples
     --------
     >>> chain = Graph.from_edges("dag", "abc", [("a", "b", "->"), ("b", "c", "->")])
     >>> order_accuracy(chain, "bac")
     0.5
     """
-    positions = [position_of(node, truth.labels) for node in order]
+    positions = [
+        position_of(node, truth.labels) if isinstance(node, str) else int(node) for node in order
+    ]
     if sorted(positions) != list(range(len(truth.labels))):
         raise ValueError("order must list every node once.")
     rank = np.argsort(positions)
@@ -47,6 +51,8 @@ def sortability(truth: Graph, key: np.ndarray) -> float:
 
     if truth.kind != "dag" or not is_valid(truth):
         raise ValueError("sortability needs the true DAG.")
+    if (key := np.asarray(key)).shape != (len(truth.labels),):
+        raise ValueError(f"key must have a value for each of the {len(truth.labels)} nodes.")
     paths = arrows = csr_array(truth.adjacency.T == ARROW)
     rising, total = 0.0, 0
     while paths.nnz:

@@ -2,12 +2,26 @@
 
 from andrey.scores.bic import Bic
 from andrey.scores.custom import CustomScore, UserScore
+from andrey.scores.joint import Bdeu, CategoricalBic, ConditionalGaussian, DegenerateGaussian
 from andrey.scores.protocol import Score
 from andrey.table import Table
 
-__all__ = ["SCORES", "UserScore", "make_score"]
+__all__ = ["SCORES", "UserScore", "make_score", "usual_score"]
 
-SCORES = {"local_score_BIC": Bic}
+SCORES: dict[str, type[Bic | Bdeu | CategoricalBic | DegenerateGaussian | ConditionalGaussian]] = {
+    "local_score_BIC": Bic,
+    "local_score_BDeu": Bdeu,
+    "local_score_BIC_categorical": CategoricalBic,
+    "local_score_degen_gauss": DegenerateGaussian,
+    "local_score_cond_gauss": ConditionalGaussian,
+}
+
+
+def usual_score(table: Table) -> str:
+    """The score that suits the kinds of the columns."""
+    if len(table.continuous) == table.width:
+        return "local_score_BIC"
+    return "local_score_degen_gauss" if len(table.continuous) else "local_score_BDeu"
 
 
 def make_score(score_func: str | UserScore, lambda_value: float | None, table: Table) -> Score:

@@ -27,8 +27,8 @@ class CustomScore:
     def most_parents(self) -> int:
         return self.table.width - 1
 
-    def of_empty_graph(self) -> float:
-        return sum(self._ask(child, ()) for child in range(self.table.width))
+    def of_empty_graph(self, scorer: Scorer) -> float:
+        return sum(self.of_family(child, ()) for child in range(self.table.width))
 
     def scorer(self, capacity: int) -> Scorer:
         return self
@@ -39,15 +39,15 @@ class CustomScore:
     def adding_gains(
         self, child: int, parents: np.ndarray, wanted: np.ndarray, gains: np.ndarray
     ) -> None:
-        gains[:] = 0.0
+        gains[:] = -np.inf
         for x in np.flatnonzero(wanted).tolist():
-            gains[x] = max(0.0, self._ask(child, parents) - self._ask(child, [*parents, x]))
+            gains[x] = self.of_family(child, parents) - self.of_family(child, [*parents, x])
 
     def removing_gains(self, child: int, parents: np.ndarray, gains: np.ndarray) -> None:
         for x in parents:
-            gains[x] = self._ask(child, parents) - self._ask(child, parents[parents != x])
+            gains[x] = self.of_family(child, parents) - self.of_family(child, parents[parents != x])
 
-    def _ask(self, child: int, parents: Iterable[int]) -> float:
+    def of_family(self, child: int, parents: Iterable[int]) -> float:
         family = (child, *sorted(parents))
         if family not in self._answers:
             child, *given = self.table.order[list(family)].tolist()

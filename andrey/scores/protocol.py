@@ -16,11 +16,21 @@ class Scorer(Protocol):
     ) -> None:
         """Set `gains[x]` to the gain of adding x to `parents`, for each x that is `wanted`.
 
-        A gain that is not positive, or not wanted, is set to zero.
+        The others are set to minus infinity.
         """
 
     def removing_gains(self, child: int, parents: np.ndarray, gains: np.ndarray) -> None:
         """Set `gains[x]` to the gain of removing x, for each x among `parents`."""
+
+
+class JointScorer(Scorer, Protocol):
+    """A compiled scorer. A family scores `joint(members) - joint(parents) + penalty |parents|`."""
+
+    @property
+    def penalty(self) -> float: ...
+
+    def joint(self, members: np.ndarray) -> float:
+        """The joint score of `members`, up to a constant for each."""
 
 
 class Score(Protocol):
@@ -31,7 +41,7 @@ class Score(Protocol):
     def most_parents(self) -> int:
         """The largest parent set that the rows can support."""
 
-    def of_empty_graph(self) -> float: ...
+    def of_empty_graph(self, scorer: Scorer) -> float: ...
 
     def scorer(self, capacity: int) -> Scorer:
         """A new scorer, for up to `capacity` parents."""

@@ -1,13 +1,22 @@
-"""Greedy equivalence search."""
+"""Greedy searches over equivalence classes: GES, XGES and GIES."""
 
-from andrey.compiled.team import Team
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
 from andrey.front_door import Fit, method
-from andrey.graph import Graph
-from andrey.graph.pdag import empty_pdag
+from andrey.graph import Label
+from andrey.graph.equivalence import make_cpdag
+from andrey.graph.rules import groups_within
 from andrey.layouts import PLAIN
 from andrey.scores import UserScore, make_score
-from andrey.search.greedy import agenda, climb
-from andrey.search.operators import workspace
+from andrey.scores.bic import Bic
+from andrey.scores.experiments import experiments
+from andrey.search.extended import extend
+from andrey.search.greedy import Search, new_search, run_climb
+from andrey.search.operators import DELETE, INSERT, TURN
+from andrey.search.problem import Problem, pose
 from andrey.settings import FROM_DATA
 from andrey.table import Table
 
@@ -19,26 +28,18 @@ def ges(
     score_func: str | UserScore = FROM_DATA,
     lambda_value: float = FROM_DATA,
     max_parents: int | None = None,
+    categorical: Sequence[Label] | None = None,
+    max_categories: int | None = None,
+    knowledge: Any = None,
 ) -> Fit:
     """Learn a CPDAG by greedy equivalence search: add edges while the score falls, then remove.
 
-    Assumes that the graph is acyclic, that no common cause is hidden and, for the BIC, linear
-    effects with roughly Gaussian noise. Chickering (2002).
+    Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
+    holds. Chickering (2002). Where knowledge fixes directions, it also turns edges, as GIES does.
 
     Parameters
     ----------
-    data : array or data frame
-        A row for each observation and a numeric column for each variable.
-    score_func : {"local_score_BIC"} or callable, optional
-        By default the BIC: the sum over variables of
-        `n ln(RSS / (n - 1)) + lambda_value ln(n) |parents|`. Your own is
-        `score(data, child, parents) -> float`, where `data` is a float array and the rest are its
-        column positions. Lower is better, and equivalent DAGs must score the same.
-    lambda_value : float, optional
-        The weight of the BIC's penalty. By default 1 up to ten variables, and larger above.
-    max_parents : int, optional
-        The most parents that a variable has in any DAG of the class. Where rows do not outnumber
-        columns, the BIC allows fewer than half the rows.
+    {score}
 
     Returns
     -------
@@ -47,8 +48,8 @@ def ges(
 
     Notes
     -----
-    Limitations: measured from 10 to 1,000 variables with 200 to 5,000 rows. The search stops at
-    a local optimum. On dense graphs, from a mean degree of about 6, that can have more errors
+    Limitations: measured from 10 to 3,000 variables with 100 to 10,000 rows. The search stops at
+    a local optimum. On dense graphs, from a mean degree of about 8, that can have more errors
     than the empty graph.
 
     Examples
@@ -59,17 +60,137 @@ def ges(
     0
     """
     score = make_score(score_func, lambda_value, table)
-    most = score.most_parents if max_parents is None else min(max_parents, score.most_parents)
-    graph, scorer, work = empty_pdag(table.width), score.scorer(most), workspace(table.width)
-    phase = climb.suited_to(scorer)
-    with Team() as team:
-        gain = team.run(
-            lambda: sum(
-                phase(graph, scorer, inserting, most, agenda(graph), work, team.stop)
-                for inserting in (True, False)
-            ),
-            # A dense class has a family for each subset of the nodes.
-            steps=100 * 2.0 ** min(table.width, 60) * score.compiled,
-        )
-    score.check(scorer)
-    return Fit(Graph("cpdag", graph.marks), {"score": float(score.of_empty_graph() - gain)})
+    with pose(table, score, max_parents, knowledge) as problem:
+        search = _start(problem, None)
+        if search.work.group.any():
+            _repeat_phases(problem, search)
+        else:
+            for phase in (INSERT, DELETE):
+                problem.run(run_climb, search, phase, phase)
+        return problem.fit(search.graph)
+
+
+@method("XGES", findings={"score": PLAIN})
+def xges(
+    table: Table,
+    *,
+    score_func: str | UserScore = FROM_DATA,
+    lambda_value: float = FROM_DATA,
+    max_parents: int | None = None,
+    categorical: Sequence[Label] | None = None,
+    max_categories: int | None = None,
+    knowledge: Any = None,
+    extended_search: bool = True,
+) -> Fit:
+    """Learn a CPDAG by extremely greedy equivalence search: delete first, then turn, then add.
+
+    Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
+    holds. Nazaret and Blei (2024).
+
+    Parameters
+    ----------
+    {score}
+    extended_search : bool
+        Whether to go on from the local optimum: delete each edge in turn, search again without it,
+        and keep any better graph.
+
+    Returns
+    -------
+    Result
+        A CPDAG, with its score in `metadata["score"]`.
+
+    Notes
+    -----
+    Limitations: measured from 20 to 200 variables with 500 to 2,000 rows. The extended search
+    runs once for each edge, so it is slow on large dense graphs, where `boss` is better.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=8, n=2000, seed=1)
+    >>> andrey.metrics.shd(sample.graph, andrey.xges(sample.data).structure)
+    0
+    """
+    score = make_score(score_func, lambda_value, table)
+    with pose(table, score, max_parents, knowledge) as problem:
+        search = _start(problem, None)
+        problem.run(run_climb, search, DELETE, INSERT)
+        if extended_search:
+            extend(problem, search)
+        return problem.fit(search.graph)
+
+
+@method("GIES", findings={"score": PLAIN})
+def gies(
+    table: Table,
+    *,
+    score_func: str | UserScore = FROM_DATA,
+    lambda_value: float = FROM_DATA,
+    max_parents: int | None = None,
+    categorical: Sequence[Label] | None = None,
+    max_categories: int | None = None,
+    knowledge: Any = None,
+    interventions: Any = None,
+    extended_search: bool = True,
+) -> Fit:
+    """Learn a graph from experiments and observations, by greedy interventional equivalence search.
+
+    Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
+    holds, and that an experiment sets a variable regardless of its causes. Hauser and Buhlmann
+    (2012). It adds, removes and turns edges until none of the three improves the score.
+
+    Parameters
+    ----------
+    {score}
+    interventions : array or data frame of bool, optional
+        Rows by columns: true where an experiment set the value. A data frame is matched by its
+        column names, and may leave out those never set. It needs the BIC. An edge whose ends the
+        experiments treat differently is always directed.
+    extended_search : bool
+        Whether to go on from the local optimum as `xges` does. Without it, the search can miss the
+        true class however many rows there are.
+
+    Returns
+    -------
+    Result
+        A CPDAG, with its score in `metadata["score"]`.
+
+    Notes
+    -----
+    Limitations: measured from 10 to 50 variables with 2,000 to 5,000 rows. It stops at a local
+    optimum, more often on dense graphs. Only directed edges are turned.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=6, n=7000, interventions=6, seed=1)
+    >>> fit = andrey.gies(sample.data, interventions=sample.interventions)
+    >>> int((fit.structure.adjacency != sample.graph.adjacency).sum())
+    0
+    """
+    score, patterns = make_score(score_func, lambda_value, table), None
+    if interventions is not None:
+        if not isinstance(score, Bic):
+            raise ValueError(
+                "interventions needs continuous columns and the score local_score_BIC."
+            )
+        found = experiments(table, interventions)
+        score, patterns = Bic(table, lambda_value, found), found.pattern
+    with pose(table, score, max_parents, knowledge) as problem:
+        search = _start(problem, patterns)
+        _repeat_phases(problem, search)
+        if extended_search:
+            extend(problem, search)
+        return problem.fit(search.graph, patterns)
+
+
+def _start(problem: Problem, patterns: np.ndarray | None) -> Search:
+    graph, group = problem.required_dag(), groups_within(problem.limits.rules, patterns)
+    if graph.degree.any():
+        make_cpdag(graph, None, group)
+    return new_search(graph, group)
+
+
+def _repeat_phases(problem: Problem, search: Search) -> None:
+    while sum(problem.run(run_climb, search, phase, phase) for phase in (INSERT, DELETE, TURN)):
+        pass

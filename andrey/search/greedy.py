@@ -1,8 +1,8 @@
-"""One phase of GES: take the best operator until none improves the score.
+"""Greedy search over classes: take the best operator until none improves the score.
 
-Each child keeps an upper bound on the gain of its operators. Only the child with the highest bound
-is scored again, and its move is taken once it still leads with a score from the current graph. A
-move raises only the bounds of the children to which it can give a new operator.
+For each kind of operator, each child keeps an upper bound on the gain of its own. Only the child
+with the highest bound is scored again, and its move is taken once it still leads with a score from
+the current graph. A move raises only the bounds to which it can give a new operator.
 """
 
 from typing import NamedTuple
@@ -14,83 +14,114 @@ from andrey.compiled.nodeset import NodeSet, node_set
 from andrey.graph.pdag import POSSIBLE_PARENTS, Pdag, spread
 from andrey.graph.structure import TAIL
 from andrey.scores.protocol import TIE, Scorer
-from andrey.search.operators import Move, Workspace, apply, best_delete, best_insert
+from andrey.search.operators import (
+    DELETE,
+    INSERT,
+    TURN,
+    Workspace,
+    apply,
+    best_delete,
+    best_insert,
+    best_turn,
+    workspace,
+)
+from andrey.search.problem import Limits
 
 
-class Agenda(NamedTuple):
-    bound: np.ndarray
-    blocked_gain: np.ndarray  # these three are the child's last `Move`
+class Search(NamedTuple):
+    graph: Pdag
+    bound: np.ndarray  # [kind, child], as are the next four
+    blocked_gain: np.ndarray  # this and the next two are from the child's last `Move`
     source: np.ndarray
     family: np.ndarray
-    scored_at: np.ndarray  # how many moves had been taken when the child was last scored
+    scored_at: np.ndarray  # the value of `moves` when it was last scored
+    moves: np.ndarray
     marks_before: np.ndarray  # the graph before the last move
     freed: NodeSet
+    work: Workspace
 
 
-def agenda(graph: Pdag) -> Agenda:
-    """An agenda on which every child has yet to be scored."""
-    nodes = len(graph.degree)
-    source, family, scored_at = np.full((3, nodes), -1)
-    bound, blocked = np.full(nodes, np.inf), np.zeros(nodes)
-    return Agenda(bound, blocked, source, family, scored_at, graph.marks.copy(), node_set(nodes))
-
-
-@entry
-def climb(
-    graph: Pdag,
-    scorer: Scorer,
-    inserting: bool,
-    max_parents: int,
-    agenda: Agenda,
-    work: Workspace,
-    stop: np.ndarray,
-) -> float:
-    """Run the forward phase if `inserting`, or else the backward one. Returns the total gain."""
-    total, moves = 0.0, 0
-    while not stop[0]:
-        y, lead = -1, 0.0
-        for child in range(len(agenda.bound)):
-            if agenda.bound[child] > lead + TIE:
-                y, lead = child, agenda.bound[child]
-        if y < 0:
-            break
-        if agenda.scored_at[y] == moves:
-            x = agenda.source[y]
-            apply(graph, y, Move(lead, x, agenda.family[y], 0.0), work)
-            _raise_bounds(graph, x, y, work.reached, agenda)
-            total, moves = total + lead, moves + 1
-            continue
-        if inserting:
-            move = best_insert(graph, scorer, y, max_parents, work)
-        else:
-            move = best_delete(graph, scorer, y, work)
-        agenda.bound[y], agenda.source[y], agenda.family[y], agenda.blocked_gain[y] = move
-        agenda.scored_at[y] = moves
-    return total
+def new_search(graph: Pdag, group: np.ndarray) -> Search:
+    """A search from `graph`, in which every child has yet to be scored."""
+    shape = (3, len(group))
+    source, family, scored_at = np.full((3, *shape), -1)
+    known = (np.full(shape, np.inf), np.zeros(shape), source, family, scored_at)
+    rest = (np.zeros(1, np.int64), graph.marks.copy(), node_set(len(group)), workspace(group))
+    return Search(graph, *known, *rest)
 
 
 @kernel
-def _raise_bounds(graph: Pdag, x: int, y: int, region: NodeSet, agenda: Agenda) -> None:
-    """Account for a move on the pair x, y that changed only edges into `region`."""
-    before = agenda.marks_before
+def climb(scorer: Scorer, limits: Limits, search: Search, first: int, last: int) -> float:
+    """Use the kinds of operator from `first` to `last`, each only while the earlier have no gain.
+
+    Returns the total gain.
+    """
+    total, kind = 0.0, first
+    while kind <= last and not limits.stop[0]:
+        bound, y, lead = search.bound[kind], -1, 0.0
+        for child in range(len(bound)):
+            if bound[child] > lead + TIE:
+                y, lead = child, bound[child]
+        if y < 0:
+            kind += 1
+        elif search.scored_at[kind, y] == search.moves[0]:
+            take(search, kind, search.source[kind, y], y, search.family[kind, y])
+            total, kind = total + lead, first
+        else:
+            if kind == INSERT:
+                move = best_insert(search.graph, scorer, y, limits, search.work)
+            elif kind == DELETE:
+                move = best_delete(search.graph, scorer, y, limits, search.work)
+            else:
+                move = best_turn(search.graph, scorer, y, limits, search.work)
+            bound[y], search.blocked_gain[kind, y] = move.gain, move.blocked_gain
+            search.source[kind, y], search.family[kind, y] = move.source, move.family
+            search.scored_at[kind, y] = search.moves[0]
+    return total
+
+
+run_climb = entry(climb)
+
+
+@kernel
+def take(search: Search, kind: int, x: int, y: int, family: int) -> None:
+    """Apply an operator, and raise the bounds that it may have left too low."""
+    graph, before, region = search.graph, search.marks_before, search.work.reached
+    apply(graph, kind, x, y, family, search.work)
+    search.moves[0] += 1
+    search.freed.clear()
     before[x, y], before[y, x] = graph.marks[x, y], graph.marks[y, x]
-    agenda.bound[y] = np.inf
-    if not graph.directed(x, y):
-        agenda.bound[x] = np.inf
-    for node in graph.lists[y, : graph.degree[y]]:
-        if graph.undirected(node, y) and graph.undirected(node, x):  # It has new cliques.
-            agenda.bound[node] = np.inf
-    agenda.freed.clear()
+    for end in (x, y):
+        _touch(search, end)
+        if kind != INSERT:
+            search.freed.include(end)
+        for node in graph.lists[end, : graph.degree[end]]:
+            # A neighbour of both ends has new cliques; after a deletion, one of either has new NA.
+            if graph.undirected(node, end) and (
+                kind == DELETE or graph.undirected(node, x + y - end)
+            ):
+                _touch(search, node)
     for b in region.members[: region.length()]:
         for a in graph.lists[b, : graph.degree[b]]:
             if before[a, b] != graph.marks[a, b] or before[b, a] != graph.marks[b, a]:
-                agenda.bound[a] = agenda.bound[b] = np.inf
-                if graph.directed(a, b) and before[b, a] == TAIL:
-                    agenda.freed.include(b)
-                if graph.directed(b, a) and before[a, b] == TAIL:
-                    agenda.freed.include(a)
+                for tail, head in ((a, b), (b, a)):
+                    _touch(search, head)
+                    if graph.directed(tail, head) and before[head, tail] == TAIL:
+                        search.freed.include(head)
                 before[a, b], before[b, a] = graph.marks[a, b], graph.marks[b, a]
-    # A path that blocked an operator may have run through an edge that now points the other way.
-    spread(graph, agenda.freed, 0, POSSIBLE_PARENTS)
-    for node in agenda.freed.members[: agenda.freed.length()]:
-        agenda.bound[node] = max(agenda.bound[node], agenda.blocked_gain[node])
+    # A path that blocked an operator may have run through an edge that is gone or turned.
+    spread(graph, search.freed, 0, POSSIBLE_PARENTS)
+    for node in search.freed.members[: search.freed.length()]:
+        for waiting in range(3):
+            gain = max(search.bound[waiting, node], search.blocked_gain[waiting, node])
+            search.bound[waiting, node] = gain
+
+
+@kernel
+def _touch(search: Search, node: int) -> None:
+    """`node` has other families, which also changes the gain of turning an edge into it."""
+    for kind in range(3):
+        search.bound[kind, node] = np.inf
+    for other in search.graph.lists[node, : search.graph.degree[node]]:
+        if search.graph.directed(other, node):
+            search.bound[TURN, other] = np.inf

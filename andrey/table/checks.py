@@ -38,7 +38,7 @@ def check_columns(values: np.ndarray, labels: tuple[Label, ...], moments: Moment
     span = moments.highest - moments.lowest
     if (constant := span <= _ROUNDING * np.abs(moments.highest)).any():
         named = columns(labels[k] for k in np.flatnonzero(constant))
-        raise ValueError(f"data: {named} never changes (constant). Drop every constant column.")
+        raise ValueError(f"data has the same value in every row of {named}. Drop what is constant.")
     # Only a column this wide can give each row a whole number of its own.
     wide = np.flatnonzero(span >= len(values) - 1).tolist()
     counters = [k for k in wide if span[k] == len(values) - 1 and moments.lowest[k] in (0, 1)]

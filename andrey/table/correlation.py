@@ -27,7 +27,7 @@ def correlation_of(values: np.ndarray, moments: Moments, order: np.ndarray) -> n
     """
     from scipy.linalg.blas import dsyrk
 
-    rows, width = values.shape
+    rows, width = len(values), len(order)
     step = max(_BLOCK_ROWS, _BLOCK_CELLS // width)
     block = np.empty((min(step, rows), width))
     upper = np.zeros((width, width), order="F")
@@ -72,8 +72,8 @@ def check_rank(correlation: np.ndarray, rows: int, name: Naming) -> None:
 def collinear(named: str) -> ValueError:
     """The error for variables of which one is a linear function of the others."""
     return ValueError(
-        f"data: {named} are collinear: one is an exact linear function of the others. "
-        "Drop the one that was computed from the rest."
+        f"data: {named} are collinear: to working precision, one is a linear function of the "
+        "others. Drop it."
     )
 
 

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from andrey.table.kinds import Categories
 from andrey.table.moments import Moments, standardize
 
 # Statistics this close are equal. An offset of a million standard deviations moves them by 1e-10.
@@ -18,25 +19,32 @@ _SCRAMBLE = 10_000 * math.e
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-def canonical_order(values: np.ndarray, moments: Moments) -> np.ndarray:
+def canonical_order(values: np.ndarray, moments: Moments, categories: Categories) -> np.ndarray:
     """The positions of the columns, in canonical order.
 
     Columns that nothing tells apart, as when swapping two leaves the same set of rows, keep the
     order that they came in.
     """
     width = values.shape[1]
-    kurtosis = np.log(moments.kurtosis)
-    ranked = np.sort(kurtosis)
+    shape, skew = np.log(moments.kurtosis), moments.skewness.copy()
+    for k in categories.levels.nonzero()[0]:
+        shares = np.sort(np.bincount(categories.codes[k])) / len(values)
+        shape[k], skew[k] = shares @ np.log(shares), shares @ shares
+    ranked = np.sort(shape)
     if (ranked[1:] - ranked[:-1] > _TIE).all():
-        return np.argsort(_scrambled(kurtosis))
-    group, key = _split(np.zeros(width, np.int64), np.zeros(width), kurtosis)
-    group, key = _split(group, key, moments.skewness)
+        return np.argsort(_scrambled(shape))
+    group, key = _split(np.zeros(width, np.int64), np.zeros(width), shape)
+    group, key = _split(group, key, skew)
     if group.max() + 1 < width:
-        standardized = standardize(values, moments, np.arange(width))
+        continuous = np.flatnonzero(categories.levels == 0)
+        standardized = standardize(values, moments, continuous)
         before = -1
         while before < group.max() < width - 1:
-            before = group.max()
-            group, key = _split(group, key, _cross_moment(standardized, group))
+            before, weight = group.max(), (1.0 + group * _GOLDEN % 1.0) / math.sqrt(width)
+            tied = np.bincount(group)[group] > 1
+            statistic = _with_categories(standardized, categories, weight, tied)
+            statistic[continuous] += _cross_moment(standardized, weight[continuous])
+            group, key = _split(group, key, statistic)
     return np.lexsort((group, key))
 
 
@@ -59,10 +67,28 @@ def _split(
     return finer, np.where(moved, (key + _scrambled(shared)) % 1.0, key)
 
 
-def _cross_moment(standardized: np.ndarray, group: np.ndarray) -> np.ndarray:
+def _cross_moment(standardized: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """How each column moves with the rest: a statistic that differs between x, y and y, x."""
-    weight = (1.0 + group * _GOLDEN % 1.0) / math.sqrt(len(group))
     squares = standardized**2
     linear, quadratic = standardized @ weight, squares @ weight**3
     mixed = np.sin(linear + np.sqrt(quadratic + 1.0)) @ standardized + np.cos(linear) @ squares
     return mixed / len(standardized)
+
+
+def _with_categories(
+    standardized: np.ndarray, categories: Categories, weight: np.ndarray, tied: np.ndarray
+) -> np.ndarray:
+    """Like `_cross_moment`, for the pairs with a categorical column; it ignores category names."""
+    levels, codes = categories
+    statistic = np.zeros(len(levels))
+    if not levels.any():
+        return statistic
+    owner = np.repeat(np.arange(len(levels)), levels)
+    level = np.arange(len(owner)) - np.repeat(levels.cumsum() - levels, levels)
+    indicators = (codes[owner] == level[:, None].astype(np.uint8)).astype(np.float32)
+    rows, continuous, asked = indicators.shape[1], levels == 0, tied[owner]
+    means = np.sin(1.0 + indicators @ standardized / rows)
+    statistic[continuous] = weight[owner] @ means
+    shares = (indicators[asked] @ indicators.T).astype(np.float64) / rows
+    by_category = np.sqrt(shares**1.5 @ weight[owner]) + np.sin(means[asked] @ weight[continuous])
+    return statistic + np.bincount(owner[asked], by_category, len(levels))

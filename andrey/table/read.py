@@ -1,7 +1,7 @@
 """Turn what the user passes into a float array with column labels, or say why it cannot be."""
 
-import sys
 from collections import Counter
+from collections.abc import Collection
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -9,28 +9,32 @@ import numpy as np
 
 from andrey.errors import columns
 from andrey.graph import Label
+from andrey.table.cells import from_cells
+
+MOST_CATEGORIES = 255
 
 
 class Columns(NamedTuple):
     values: np.ndarray  # C-contiguous float64; missing values are NaN
     labels: tuple[Label, ...]
+    typed: frozenset[int] = frozenset()  # the columns of text, booleans or categories, as codes
 
 
-def read(data: Any, *, temporal: bool) -> Columns:
-    """Read one array or data frame."""
+def read(data: Any, *, temporal: bool, declared: Collection[Label] = ()) -> Columns:
+    """Read one array or data frame. The user has `declared` some columns categorical."""
     if isinstance(data, str | PathLike):
         raise ValueError(
             "data must be an array or a data frame, not a path. "
             "Read the file first, for example with polars.read_csv."
         )
     if isinstance(data, np.ndarray | list | tuple):
-        return _read_array(data)
+        return _read_array(data, declared)
     from andrey.table.frames import read_frame
 
-    if (frame := read_frame(data, temporal=temporal)) is not None:
-        values, labels = frame
-        return Columns(np.require(values, np.float64, ["C", "A"]), _distinct(labels))
-    return _read_array(data)
+    if (frame := read_frame(data, temporal=temporal, declared=declared)) is not None:
+        values, labels, typed = frame
+        return Columns(np.require(values, np.float64, ["C", "A"]), _distinct(labels), typed)
+    return _read_array(data, declared)
 
 
 def read_realisations(data: Any) -> tuple[Columns, tuple[int, ...]]:
@@ -50,50 +54,11 @@ def read_realisations(data: Any) -> tuple[Columns, tuple[int, ...]]:
             )
         position = {label: k for k, label in enumerate(part.labels)}
         aligned.append(part.values[:, [position[label] for label in labels]])
-    return Columns(np.ascontiguousarray(np.concatenate(aligned)), labels), lengths
+    typed = frozenset(labels.index(part.labels[k]) for part in parts for k in part.typed)
+    return Columns(np.ascontiguousarray(np.concatenate(aligned)), labels, typed), lengths
 
 
-def not_a_number(label: Label, cells: list[Any]) -> ValueError:
-    """The error for a column that holds text or other objects."""
-    present = [(row, cell) for row, cell in enumerate(cells) if cell is not None and cell == cell]
-    odd = [(row, cell) for row, cell in present if not _parses(cell)]
-    if not present:
-        problem = "is empty. Drop it."
-    elif not odd:
-        problem = "holds numbers stored as text. Convert it to a numeric type."
-    elif len(odd) <= len(present) / 2:
-        row, cell = odd[0]
-        problem = (
-            f"is mostly numbers, but row {row} holds {cell!r}. "
-            "Correct such cells and convert the column to a numeric type."
-        )
-    elif len({str(cell) for _, cell in present}) > len(present) / 2:
-        problem = f"looks like an ID, a date or free text (such as {odd[0][1]!r}). Drop it."
-    else:
-        return categorical(label)
-    return ValueError(f"data: {columns([label])} {problem}")
-
-
-def categorical(label: Label) -> ValueError:
-    """The error for a column of categories."""
-    return ValueError(
-        f"data: {columns([label])} is categorical, and this method takes numeric columns only. "
-        "Drop it, or code it as numbers if its categories are two or are ordered."
-    )
-
-
-def numbers_from_objects(label: Label, cells: list[Any]) -> np.ndarray:
-    """A column of Python objects as floats, provided that every one is a number or missing."""
-    if any(isinstance(cell, bool | np.bool_) for cell in cells):
-        raise categorical(label)
-    absent = getattr(sys.modules.get("pandas"), "NA", None)
-    cells = [None if cell is absent else cell for cell in cells]
-    if any(cell is not None and (isinstance(cell, str) or not _parses(cell)) for cell in cells):
-        raise not_a_number(label, cells)
-    return np.array(cells, dtype=np.float64)
-
-
-def _read_array(data: Any) -> Columns:
+def _read_array(data: Any, declared: Collection[Label]) -> Columns:
     if isinstance(data, list | tuple) and data and len(getattr(data[0], "shape", ())) == 2:
         raise ValueError("data is a list of tables, which only time-series methods take. Pass one.")
     try:
@@ -107,21 +72,17 @@ def _read_array(data: Any) -> Columns:
             f"of shape {array.shape}."
         )
     labels = tuple(range(array.shape[1]))
+    mask = np.ma.getmaskarray(array) if type(array) is not np.ndarray else None
+    typed: frozenset[int] = frozenset()
     if array.dtype.kind in "OUSb" and labels:
-        array = np.column_stack([numbers_from_objects(k, array[:, k].tolist()) for k in labels])
+        parts = [from_cells(k, array[:, k].tolist(), k in declared) for k in labels]
+        array = np.column_stack([values for values, _ in parts])
+        typed = frozenset(k for k in labels if parts[k][1])
     elif array.dtype.kind not in "fiu":
         raise ValueError(f"data must hold real numbers, not {array.dtype}. Convert it first.")
-    if type(array) is not np.ndarray and np.ma.isMaskedArray(array):
-        array = np.ma.filled(array.astype(np.float64), np.nan)
-    return Columns(np.require(array, np.float64, ["C", "A", "E"]), labels)
-
-
-def _parses(cell: Any) -> bool:
-    try:
-        float(cell)
-    except (TypeError, ValueError):
-        return False
-    return True
+    if mask is not None:
+        array = np.where(mask, np.nan, np.asarray(array))
+    return Columns(np.require(array, np.float64, ["C", "A", "E"]), labels, typed)
 
 
 def _distinct(names: list[Any]) -> tuple[Label, ...]:

@@ -2,8 +2,25 @@
 
 import numpy as np
 
+from andrey.table.cells import looks_like_date
+
 # Months and daylight saving make regular steps differ by a tenth; a missed step doubles one.
 _LONGEST_STEP = 1.5
+
+
+def as_times(values: np.ndarray) -> np.ndarray | None:
+    """`values` as NumPy times if they are times, date objects or ISO dates; otherwise None."""
+    if values.dtype.kind in "Mm":
+        return values
+    if values.dtype.kind not in "OU" or not len(values) or not looks_like_date(values[0]):
+        return None
+    try:
+        return values.astype("datetime64[us]")
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"data: the order of dates such as {values[0]!r} cannot be checked. "
+            "Parse them into a date type first."
+        ) from None
 
 
 def check_timeline(times: np.ndarray, name: str) -> None:

@@ -22,7 +22,14 @@ class Lagged:
     correlation: np.ndarray
     rows: int  # the steps that have every lag within their own realisation
 
-    def name(self, variables: Iterable[int]) -> str:
+    def name_dependent(self, variables: Iterable[int]) -> str:
+        """Name variables that determine one another, unless they are all one series."""
+        variables = list(variables)
+        if len(series := {variable % self.table.width for variable in variables}) == 1:
+            raise ValueError(
+                f"data: {self.table.name(series)} is determined by its own past, as a trend or a "
+                "cycle is. Drop it, after regressing it out of the other series."
+            )
         return _name(self.table, variables)
 
 
@@ -52,8 +59,9 @@ def lagged(table: Table, longest: int) -> Lagged:
     scale = products.diagonal() ** -0.5
     products *= scale
     products *= scale[:, None]
-    check_copies(products, lambda copies: _name(table, copies))
-    return Lagged(table, products, rows)
+    past = Lagged(table, products, rows)
+    check_copies(products, past.name_dependent)
+    return past
 
 
 def _products(parts: list[np.ndarray], longest: int) -> tuple[np.ndarray, np.ndarray]:

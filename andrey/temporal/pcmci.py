@@ -93,7 +93,7 @@ def pcmci(
             parents = select_parents(test, table.width, tau_max, pc_alpha, deepest, team)
             links = mci_tests(test, parents, tau_max, team)
     except SingularSet as singular:
-        raise collinear(past.name(singular.variables)) from None
+        raise collinear(past.name_dependent(singular.variables)) from None
     p_values = test.null.p_value(links.dependence, links.conditions)
     marks = np.zeros((tau_max + 1, table.width, table.width), np.int8)
     marks[1:][p_values <= alpha_level] = TAIL

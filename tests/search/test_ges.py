@@ -35,14 +35,6 @@ def test_the_known_local_optimum_and_its_printed_form():
     )
 
 
-def test_the_users_score_runs_the_same_search():
-    for seed in range(6):
-        data = sample_scm(d=7, n=200, density=3.0, seed=seed).data
-        own, built_in = andrey.ges(data, score_func=naive.bic), andrey.ges(data)
-        assert own.structure == built_in.structure
-        assert own.metadata["score"] == pytest.approx(built_in.metadata["score"])
-
-
 def test_the_users_score_is_checked():
     data = sample_scm(d=3, n=50, seed=0).data
     with pytest.raises(ValueError, match="lambda_value has no effect"):

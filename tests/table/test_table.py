@@ -65,6 +65,29 @@ def test_a_saved_index_is_refused(name):
         make_table(frame)
 
 
+@pytest.mark.parametrize(
+    "index",
+    [
+        lambda days: days.date[::-1],
+        lambda days: days.strftime("%Y-%m-%d")[::-1],
+        lambda days: days.to_period()[::-1],
+        lambda days: pd.MultiIndex.from_product([["a", "b"], days[:15]]),
+        lambda days: np.arange(2020, 1990, -1),
+    ],
+)
+def test_any_index_that_runs_backwards_is_refused(index):
+    with pytest.raises(ValueError, match="oldest first"):
+        make_table(series(index(pd.date_range("2020-01-01", periods=30))), temporal=True)
+
+
+def test_dates_as_objects_or_text_are_checked_too():
+    days = pd.date_range("2020-01-01", periods=30)
+    for dates in (days.date, days.strftime("%Y-%m-%d")):
+        assert make_table(series(dates).reset_index(), temporal=True).labels == ("x", "y")
+    with pytest.raises(ValueError, match="Parse them"):
+        make_table(series(days.strftime("%d/%m/%Y")), temporal=True)
+
+
 def series(times):
     values = np.random.default_rng(0).normal(size=(len(times), 2))
     return pd.DataFrame(values, index=times, columns=["x", "y"])

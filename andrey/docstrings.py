@@ -1,0 +1,49 @@
+"""Parameter descriptions that several methods' docstrings share, each on a line as `{name}`."""
+
+import re
+import textwrap
+
+_PARTS = {
+    "knowledge": """\
+knowledge : Knowledge, optional
+    Required edges, forbidden edges and tiers. They prune the search and orient the result.
+""",
+    "score": """\
+data : array or data frame
+    A row for each observation and a column for each variable. Text, boolean and category
+    columns are categorical.
+score_func : str or callable, optional
+    "local_score_" and one of "BIC" for continuous columns, "BDeu" or "BIC_categorical" for
+    categorical ones, and "degen_gauss" or "cond_gauss" for both; by default the first that
+    suits the columns. Your own is `score(data, child, parents) -> float`, where `data` is a
+    float array and the rest are its column positions. Lower is better, and equivalent DAGs
+    must score the same.
+lambda_value : float, optional
+    Each edge costs `(lambda_value - 1) ln(n)` beyond the score's own penalty. By default 1 up
+    to ten variables, and larger above.
+max_parents : int, optional
+    The most parents that a variable has. Where rows do not outnumber columns, the Gaussian
+    scores allow fewer than half the rows.
+categorical : list, optional
+    Numeric columns that hold categories, by name or position.
+max_categories : int, optional
+    If you name a categorical or mixed score and give no `categorical`, columns with at most
+    this many whole values are categorical. By default 10.
+{knowledge}
+""",
+    "restarts": """\
+restarts : int, optional
+    How often to disturb the best order and search again. By default a few on small tables, and
+    none above 150 variables; with a `time_budget`, as many as fit.
+time_budget : float, optional
+    Seconds after which no restart begins. The graph then depends on the machine's speed.
+seed : int
+""",
+}
+
+
+def with_shared_parts(docstring: str | None) -> str | None:
+    def part(found: re.Match[str]) -> str:
+        return textwrap.indent(with_shared_parts(_PARTS[found[2]]) or "", found[1])
+
+    return docstring and re.sub(r"^( *)\{(\w+)\}\n", part, docstring, flags=re.MULTILINE)

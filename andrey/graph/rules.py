@@ -1,0 +1,63 @@
+"""Background knowledge as compiled code reads it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import record
+
+FORBIDDEN, REQUIRED = -1, 1
+
+
+@record
+class Rules(NamedTuple):
+    code: np.ndarray  # [effect, cause]; the reverse of a required edge is forbidden
+    tier: np.ndarray  # -1 for a variable in none
+
+    def allows(self, cause: int, effect: int) -> bool:
+        return self.code[effect, cause] != FORBIDDEN
+
+    def requires(self, cause: int, effect: int) -> bool:
+        return self.code[effect, cause] == REQUIRED
+
+
+def no_rules(nodes: int) -> Rules:
+    return Rules(np.zeros((nodes, nodes), np.int8), np.full(nodes, -1))
+
+
+def required_edges(rules: Rules) -> list[tuple[int, int]]:
+    """The required edges, as `(cause, effect)`."""
+    cells = (rules.code == REQUIRED).ravel().nonzero()[0].tolist()
+    return [divmod(cell, len(rules.code))[::-1] for cell in cells]
+
+
+def may_come_next(rules: Rules, unplaced: np.ndarray) -> np.ndarray:
+    """Which of `unplaced` wait for no other of them, as a required cause or an earlier tier."""
+    tier = rules.tier[unplaced]
+    first = tier.min(where=tier >= 0, initial=len(rules.tier))
+    return (tier <= first) & (rules.code[np.ix_(unplaced, unplaced)] != REQUIRED).all(axis=1)
+
+
+def patterns_of(interventions: np.ndarray) -> np.ndarray:
+    """Number the columns of a mask, alike for two that experiments set in exactly the same rows."""
+    first: dict[bytes, int] = {}
+    return np.array([first.setdefault(column.tobytes(), len(first)) for column in interventions.T])
+
+
+def groups_within(rules: Rules, patterns: np.ndarray | None = None) -> np.ndarray:
+    """Number the variables so that no rule tells the two directions of a pair in one group apart.
+
+    A search over classes keeps the edges between groups directed, as GIES does those between
+    variables that experiments treat differently; `patterns` numbers those treatments. Every DAG of
+    its class then obeys the rules.
+    """
+    group = rules.tier + 1
+    if patterns is not None:
+        group = group * (patterns.max() + 1) + patterns
+    if rules.code.any():
+        one_way = (rules.code == FORBIDDEN) & (rules.code.T != FORBIDDEN)
+        one_way = (one_way | one_way.T) & (group[:, None] == group)
+        while (count := one_way.sum(axis=1)).any():
+            node = count.argmax()
+            group[node], one_way[node], one_way[:, node] = group.max() + 1, False, False
+    return group

@@ -1,0 +1,142 @@
+"""Joint scores of categorical variables, from the counts of their combinations.
+
+BDeu is -2 times the log marginal likelihood under a uniform Dirichlet prior of one imaginary row
+(Heckerman, Geiger and Chickering, 1995). The multinomial BIC is -2 times the log likelihood, plus
+ln(n) for each cell of the table.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import inlined, kernel, record
+from andrey.scores.strata import Strata, group_rows, strata
+from andrey.table import Table
+
+# Up to this many cells before the last variable, bitsets count faster than a pass over the rows.
+_MOST_MASKS = 96
+# Log-gamma terms are kept for this many sizes of table, and counts up to this.
+_TABLES, _MOST_COUNT = 61, 2048
+
+
+@record
+class Counts(NamedTuple):
+    bayesian: bool  # BDeu, or else the BIC
+    strata: Strata
+    bits: np.ndarray  # [first_bit[variable] + category, word]
+    first_bit: np.ndarray
+    masks: np.ndarray  # the rows of each cell of the variables `masked`
+    masked: np.ndarray  # ends with -1
+    totals: np.ndarray  # by mask
+    terms: np.ndarray  # [slot, count], 0 until worked out
+    table_size: np.ndarray  # by slot
+
+    @kernel
+    def work_out(self, members: np.ndarray) -> float:
+        """The joint score of `members`, not empty. It is quickest if only the last is new."""
+        levels, rows, last = self.strata.levels, self.strata.codes.shape[1], members[-1]
+        size = 1.0
+        for variable in members:
+            size *= levels[variable]
+        slot = int(size % _TABLES) if self.bayesian else 0
+        if self.bayesian and self.table_size[slot] != size:
+            self.table_size[slot] = size
+            self.terms[slot][:] = 0.0
+        terms, total = self.terms[slot], 0.0
+        if size <= _MOST_MASKS * levels[last]:
+            for cell in range(_mask(self, members[:-1])):
+                left = self.totals[cell]
+                for category in range(levels[last] if left else 0):
+                    count = left
+                    if category + 1 < levels[last]:
+                        count = _shared(
+                            self.masks[cell], self.bits[self.first_bit[last] + category]
+                        )
+                    total += _term(self.bayesian, terms, size, count)
+                    left -= count
+        else:
+            for count in self.strata.sizes[: group_rows(self.strata, members)]:
+                total += _term(self.bayesian, terms, size, count)
+        if self.bayesian:
+            return 2.0 * (math.lgamma(rows + 1.0) - total)
+        return 2.0 * (rows * math.log(rows) - total) + math.log(rows) * (size - 1.0)
+
+
+def counts(table: Table, capacity: int, *, bayesian: bool) -> Counts:
+    cells, levels, rows = strata(table, capacity), table.levels, table.rows
+    first_bit, words = levels.cumsum() - levels, -(-rows // 64)
+    bits = np.zeros((levels.sum(), 8 * words), np.uint8)
+    for variable in levels.nonzero()[0]:
+        present = cells.codes[variable] == np.arange(levels[variable], dtype=np.uint8)[:, None]
+        packed = np.packbits(present, axis=1)
+        bits[first_bit[variable] :][: len(packed), : packed.shape[1]] = packed
+    return Counts(
+        bayesian=bayesian,
+        strata=cells,
+        bits=bits.view(np.uint64),
+        first_bit=first_bit,
+        masks=np.empty((_MOST_MASKS, words), np.uint64),
+        masked=np.full(capacity + 1, -2),
+        totals=np.empty(_MOST_MASKS, np.int64),
+        terms=np.zeros((_TABLES, min(rows + 1, _MOST_COUNT))),
+        table_size=np.zeros(_TABLES),
+    )
+
+
+@inlined
+def _term(bayesian: bool, terms: np.ndarray, size: float, count: int) -> float:
+    if count == 0 or (count < len(terms) and terms[count] != 0.0):
+        return terms[count]
+    if bayesian:
+        term = math.lgamma(count + 1.0 / size) - math.lgamma(1.0 / size)
+    else:
+        term = count * math.log(count)
+    if count < len(terms):
+        terms[count] = term
+    return term
+
+
+@kernel
+def _mask(counts: Counts, variables: np.ndarray) -> int:
+    """Make `masks` the cells of `variables`. Returns how many there are."""
+    cells, current = 1, counts.masked[len(variables)] == -1
+    for place in range(len(variables)):
+        cells *= counts.strata.levels[variables[place]]
+        current &= counts.masked[place] == variables[place]
+    if current:
+        return cells
+    masks, cells = counts.masks, 1
+    masks[0][:] = ~np.uint64(0)
+    for place in range(len(variables)):
+        variable = counts.masked[place] = variables[place]
+        levels = counts.strata.levels[variable]
+        cells *= levels
+        for cell in range(
+            cells - 1, -1, -1
+        ):  # Backwards, so that each is read before it is replaced.
+            into, source = masks[cell], masks[cell // levels]
+            bits = counts.bits[counts.first_bit[variable] + cell % levels]
+            for word in range(len(into)):
+                into[word] = source[word] & bits[word]
+    counts.masked[len(variables)] = -1
+    for cell in range(cells):
+        counts.totals[cell] = _shared(masks[cell], masks[cell])
+    if not len(variables):
+        counts.totals[0] = counts.strata.codes.shape[1]
+    return cells
+
+
+@inlined
+def _shared(first: np.ndarray, second: np.ndarray) -> int:
+    """How many bits both have set. LLVM knows this idiom, and emits the processor's instruction."""
+    total = np.uint64(0)
+    for word in range(len(first)):
+        x = first[word] & second[word]
+        x -= (x >> np.uint64(1)) & np.uint64(0x5555555555555555)
+        x = (x & np.uint64(0x3333333333333333)) + (
+            (x >> np.uint64(2)) & np.uint64(0x3333333333333333)
+        )
+        x = (x + (x >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+        total += (x * np.uint64(0x0101010101010101)) >> np.uint64(56)
+    return np.int64(total)  # type: ignore[return-value]

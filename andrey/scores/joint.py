@@ -1,0 +1,148 @@
+"""The categorical and mixed scores.
+
+Each has a *joint* score for any set of variables, and a family scores that of its members less that
+of its parents. So they share one scorer, which keeps a memo of the joint scores.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry, kernel, record
+from andrey.compiled.tokens import tokens
+from andrey.scores.conditional import Conditional, conditional
+from andrey.scores.counts import Counts, counts
+from andrey.scores.degenerate import Degenerate, degenerate
+from andrey.table import Table
+from andrey.table.kinds import Takes
+
+_LARGEST_MEMO = 2**21
+
+
+@record
+class MemoScorer(NamedTuple):
+    model: Counts | Degenerate | Conditional
+    penalty: float  # for one parent, beyond the joint scores' own
+    tokens: np.ndarray
+    memo_keys: np.ndarray
+    memo: np.ndarray
+    members: np.ndarray
+
+    @kernel
+    def joint(self, members: np.ndarray) -> float:
+        key = 0
+        for variable in members:
+            key ^= self.tokens[variable]
+        slot = key & (len(self.memo) - 1)
+        if key and self.memo_keys[slot] != key:
+            self.memo_keys[slot], self.memo[slot] = key, self.model.work_out(members)
+        return self.memo[slot] if key else 0.0
+
+    @kernel
+    def adding_gains(
+        self, child: int, parents: np.ndarray, wanted: np.ndarray, gains: np.ndarray
+    ) -> None:
+        members = self.members
+        for place in range(len(parents)):
+            members[place] = parents[place]
+        gains[:] = -self.penalty
+        # All the sets without the child, and then all with it: each run shares its prefix.
+        for size in range(len(parents), len(parents) + 2):
+            sign, before = 1 if size == len(parents) else -1, self.joint(members[:size])
+            for x in range(len(gains)):
+                if wanted[x]:
+                    members[size] = x
+                    gains[x] += sign * (self.joint(members[: size + 1]) - before)
+                else:
+                    gains[x] = -np.inf
+            members[size] = child
+
+    @kernel
+    def removing_gains(self, child: int, parents: np.ndarray, gains: np.ndarray) -> None:
+        members, now = self.members, 0.0
+        for left_out in range(-1, len(parents)):
+            size = 0
+            for place in range(len(parents)):
+                if place != left_out:
+                    members[size], size = parents[place], size + 1
+            members[size] = child
+            score = self.joint(members[: size + 1]) - self.joint(members[:size])
+            if left_out < 0:
+                now = score
+            else:
+                gains[parents[left_out]] = now - score + self.penalty
+
+
+@dataclass(frozen=True)
+class _JointScore(ABC):
+    table: Table
+    lambda_value: float
+    compiled: ClassVar[bool] = True
+    takes: ClassVar[Takes]
+
+    @abstractmethod
+    def model(self, capacity: int) -> Counts | Degenerate | Conditional:
+        """The workspace that works out the joint score of up to `capacity` variables."""
+
+    @property
+    def most_parents(self) -> int:
+        widths, rows = np.maximum(self.table.levels - 1, 1), self.table.rows
+        if self.takes == "categorical" or rows > widths.sum():
+            return self.table.width - 1
+        return min(self.table.width - 1, (rows - 2) // 2 // int(widths.max()))
+
+    def scorer(self, capacity: int) -> MemoScorer:
+        size = min(_LARGEST_MEMO, 2 ** (32 * self.table.width**2).bit_length())
+        return MemoScorer(
+            model=self.model(capacity + 2),
+            penalty=(self.lambda_value - 1) * math.log(self.table.rows),
+            tokens=tokens(self.table.width),
+            memo_keys=np.zeros(size, np.int64),
+            memo=np.empty(size),
+            members=np.empty(capacity + 2, np.int64),
+        )
+
+    def of_empty_graph(self, scorer: Any) -> float:
+        return _of_singles(scorer.model, np.arange(self.table.width))
+
+    def check(self, scorer: Any) -> None:  # noqa: B027
+        """These scores are defined for every set."""
+
+
+@entry
+def _of_singles(model: Counts | Degenerate | Conditional, variables: np.ndarray) -> float:
+    total = 0.0
+    for k in range(len(variables)):
+        total += model.work_out(variables[k : k + 1])
+    return total
+
+
+class Bdeu(_JointScore):
+    takes = "categorical"
+
+    def model(self, capacity: int) -> Counts:
+        return counts(self.table, capacity, bayesian=True)
+
+
+class CategoricalBic(_JointScore):
+    takes = "categorical"
+
+    def model(self, capacity: int) -> Counts:
+        return counts(self.table, capacity, bayesian=False)
+
+
+class DegenerateGaussian(_JointScore):
+    takes = "mixed"
+
+    def model(self, capacity: int) -> Degenerate:
+        return degenerate(self.table, capacity)
+
+
+class ConditionalGaussian(_JointScore):
+    takes = "mixed"
+
+    def model(self, capacity: int) -> Conditional:
+        return conditional(self.table, capacity)

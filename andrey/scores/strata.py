@@ -1,0 +1,60 @@
+"""Rows grouped by their combination of categories. Only combinations that occur take any room."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import kernel
+from andrey.table import Table
+
+
+class Strata(NamedTuple):
+    """Level k groups the rows by the first k of `given`. Later queries keep the shared levels."""
+
+    codes: np.ndarray  # [variable, row]
+    levels: np.ndarray
+    given: np.ndarray  # -1 past the levels that hold
+    cell: np.ndarray  # [level, row]
+    cells: np.ndarray  # by level
+    lookup: np.ndarray  # by (cell, category); all -1 between queries
+    keys: np.ndarray
+    sizes: np.ndarray  # by cell, at the last level asked for
+
+
+def strata(table: Table, capacity: int) -> Strata:
+    codes, levels = table.codes(), table.levels
+    rows, depth = codes.shape[1], min(capacity, int(np.count_nonzero(levels))) + 1
+    cell = np.zeros((depth, rows), np.uint32)
+    lookup = np.full(rows * max(levels.max(), 1), -1, np.int32)
+    keys, sizes = np.empty((2, rows), np.int64)
+    return Strata(
+        codes, levels, np.full(depth, -1), cell, np.ones(depth, np.int64), lookup, keys, sizes
+    )
+
+
+@kernel
+def group_rows(strata: Strata, variables: np.ndarray) -> int:
+    """Group the rows by `variables`, and fill `sizes`. Returns the number of cells."""
+    for level in range(len(variables)):
+        if strata.given[level] != variables[level]:
+            _refine(strata, level, variables[level])
+    cells = strata.cells[len(variables)]
+    strata.sizes[:cells] = 0
+    for cell in strata.cell[len(variables)]:
+        strata.sizes[cell] += 1
+    return cells
+
+
+@kernel
+def _refine(strata: Strata, level: int, variable: int) -> None:
+    coarse, fine, codes = strata.cell[level], strata.cell[level + 1], strata.codes[variable]
+    levels, cells = np.uint64(strata.levels[variable]), 0
+    for row in range(len(codes)):
+        key = coarse[row] * levels + codes[row]
+        if strata.lookup[key] < 0:
+            strata.lookup[key], strata.keys[cells] = cells, key
+            cells += 1
+        fine[row] = strata.lookup[key]
+    for used in strata.keys[:cells]:
+        strata.lookup[used] = -1
+    strata.cells[level + 1], strata.given[level], strata.given[level + 1] = cells, variable, -1

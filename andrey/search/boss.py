@@ -1,0 +1,149 @@
+"""Searches over orders of the variables: BOSS and GRaSP."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from andrey.front_door import Fit, method
+from andrey.graph import Label
+from andrey.layouts import PLAIN
+from andrey.scores import UserScore, make_score
+from andrey.scores.protocol import TIE
+from andrey.search.order import add_likely_parents, first_order
+from andrey.search.problem import Problem, pose
+from andrey.search.reinsertion import reinsert_all
+from andrey.search.restarts import iterate
+from andrey.search.tucks import journal, tuck_all
+from andrey.settings import FROM_DATA
+from andrey.table import Table
+
+# GRaSP ends after this many rounds of tucks without a gain. Each still moves along ties.
+_IDLE_ROUNDS = 3
+
+
+@method("BOSS", findings={"score": PLAIN})
+def boss(
+    table: Table,
+    *,
+    score_func: str | UserScore = FROM_DATA,
+    lambda_value: float = FROM_DATA,
+    max_parents: int | None = None,
+    categorical: Sequence[Label] | None = None,
+    max_categories: int | None = None,
+    knowledge: Any = None,
+    restarts: int = FROM_DATA,
+    time_budget: float | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Learn a CPDAG by best order score search. Try this method first.
+
+    Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
+    holds. Andrews et al. (2023). Each variable in turn moves to its best place in a causal
+    order; when none can, GRaSP's tucks get a turn. Parents are refitted from the last ones, after
+    Wienobst, Henckel and Weichwald (2025).
+
+    Parameters
+    ----------
+    {score}
+    {restarts}
+
+    Returns
+    -------
+    Result
+        A CPDAG, with its score in `metadata["score"]`.
+
+    Notes
+    -----
+    Limitations: measured from 20 to 5,000 variables with 100 to 10,000 rows. Dense graphs, from a
+    mean degree of about 8, need `restarts` or a `time_budget`.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=8, n=2000, seed=1)
+    >>> andrey.metrics.shd(sample.graph, andrey.boss(sample.data).structure)
+    0
+    """
+    score = make_score(score_func, lambda_value, table)
+    with pose(table, score, max_parents, knowledge) as problem:
+        return _search(problem, restarts, time_budget, seed, reinserting=True)
+
+
+@method("GRaSP", findings={"score": PLAIN})
+def grasp(
+    table: Table,
+    *,
+    score_func: str | UserScore = FROM_DATA,
+    lambda_value: float = FROM_DATA,
+    max_parents: int | None = None,
+    categorical: Sequence[Label] | None = None,
+    max_categories: int | None = None,
+    knowledge: Any = None,
+    restarts: int = FROM_DATA,
+    time_budget: float | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Learn a CPDAG by greedy relaxations of the sparsest permutation.
+
+    Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
+    holds. Lam, Andrews and Ramsey (2022). It reverses an edge by moving its effect and that
+    one's ancestors forward in a causal order, up to three such tucks at a time.
+
+    Parameters
+    ----------
+    {score}
+    {restarts}
+
+    Returns
+    -------
+    Result
+        A CPDAG, with its score in `metadata["score"]`.
+
+    Notes
+    -----
+    Limitations: measured from 20 to 200 variables with 500 to 2,000 rows. It stops at a local
+    optimum more often than `boss`.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=8, n=2000, seed=1)
+    >>> andrey.metrics.shd(sample.graph, andrey.grasp(sample.data).structure)
+    0
+    """
+    score = make_score(score_func, lambda_value, table)
+    with pose(table, score, max_parents, knowledge) as problem:
+        return _search(problem, restarts, time_budget, seed, reinserting=False)
+
+
+def _search(
+    problem: Problem,
+    restarts: int | None,
+    time_budget: float | None,
+    seed: int,
+    *,
+    reinserting: bool,
+) -> Fit:
+    deadline = time.monotonic() + (time_budget or math.inf)
+    rng, order = np.random.default_rng(seed), first_order(problem)
+    if not reinserting:
+        # Tucks cannot bring in two parents whose effects cancel, so they must be there at first.
+        add_likely_parents(problem, order)
+    undo, width = journal(order), problem.table.width
+
+    def descend() -> float:
+        total, idle = 0.0, 0
+        while idle < (1 if reinserting else _IDLE_ROUNDS):
+            gain = 0.0
+            if reinserting:
+                leanings = 2 * rng.integers(2, size=width) - 1
+                gain = problem.run(reinsert_all, order, rng.permutation(width), leanings)
+            if gain <= TIE:
+                gain = problem.run(tuck_all, order, rng.permutation(width), undo)
+            total, idle = total + gain, 0 if gain > TIE else idle + 1
+        return total
+
+    return problem.fit(iterate(problem, order, descend, rng, restarts, deadline))

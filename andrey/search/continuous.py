@@ -1,0 +1,102 @@
+"""Minimize a smooth loss over weighted DAGs, by the augmented Lagrangian of Zheng et al. (2018).
+
+`h(W) = tr exp(W * W) - d` is zero exactly for a DAG. Each step fixes the multipliers, and runs
+L-BFGS-B on the weights' positive and negative parts.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.nodeset import node_set
+from andrey.graph.pdag import CHILDREN, empty_pdag, reach
+from andrey.graph.rules import REQUIRED, Rules
+from andrey.graph.structure import ARROW
+
+# The search ends once cycles weigh this little: a two-cycle's weights then multiply to 1e-4.
+_ACYCLIC = 1e-8
+_LARGEST_PENALTY = 1e16
+# The problem is not convex, so the inputs are rounded: the last digits must not pick the optimum.
+_DECIMALS = 6
+
+
+class Objective(NamedTuple):
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]]  # with its gradient
+    l1: np.ndarray  # the penalty on each weight's size
+    free: np.ndarray  # which weights may differ from zero
+    curvature: np.ndarray  # about the loss's second derivative in each weight
+
+
+def steadied(correlation: np.ndarray) -> np.ndarray:
+    return correlation.round(_DECIMALS) + np.eye(len(correlation)) * 10.0**-_DECIMALS * len(
+        correlation
+    )
+
+
+def minimize_over_dags(
+    objective: Objective, weights: np.ndarray, penalty: float = 1.0
+) -> np.ndarray:
+    """Weights that are nearly acyclic, from a start at `weights`."""
+    multiplier, before = 0.0, np.inf
+    while penalty < _LARGEST_PENALTY and before > _ACYCLIC:
+        trial = _descend(objective, weights, penalty, multiplier)
+        if (after := _cyclicity(trial)[0]) > before / 4:
+            penalty *= 10
+            continue
+        weights, before, multiplier = trial, after, multiplier + penalty * after
+    return weights
+
+
+def strongest_dag(strength: np.ndarray, rules: Rules) -> np.ndarray:
+    """The required edges, then each other with any strength, strongest first, unless it cycles."""
+    strength = np.where(rules.code.T == REQUIRED, np.inf, strength)
+    graph, below = empty_pdag(len(strength)), node_set(len(strength))
+    cells = np.argsort(-strength, axis=None, kind="stable")[: np.count_nonzero(strength)]
+    for cause, effect in zip(*np.divmod(cells, len(strength)), strict=True):
+        reach(graph, below, effect, CHILDREN)
+        if not below.has(cause):
+            graph.link(cause, effect)
+    return graph.marks.T == ARROW
+
+
+def _cyclicity(weights: np.ndarray) -> tuple[float, np.ndarray]:
+    """h, and the matrix by which twice the weights are multiplied to give its gradient."""
+    from scipy.linalg import expm
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        walks = expm(weights * weights)
+    return walks.trace() - len(weights), walks.T
+
+
+def _descend(
+    objective: Objective, start: np.ndarray, penalty: float, multiplier: float
+) -> np.ndarray:
+    from scipy.optimize import Bounds, minimize
+
+    free = objective.free
+    # The constraint makes some weights millions of times stiffer than others. In units of their
+    # stiffness, L-BFGS-B needs a small share of the steps.
+    h, walks = _cyclicity(start)
+    stiffness = 2 * (penalty * h + multiplier) * walks + penalty * (2 * start * walks) ** 2
+    unit = (objective.curvature + stiffness)[free] ** -0.5
+    count, l1, weights = len(unit), np.tile(objective.l1[free] * unit, 2), np.zeros(start.shape)
+
+    def lagrangian(parts: np.ndarray) -> tuple[float, np.ndarray]:
+        weights[free] = (parts[:count] - parts[count:]) * unit
+        loss, gradient = objective.loss(weights)
+        h, walks = _cyclicity(weights)
+        if not h < 1e50:  # A line search has overshot.
+            return 1e120, l1
+        gradient = (gradient + 2 * (penalty * h + multiplier) * walks * weights)[free] * unit
+        value = loss + h * (penalty * h / 2 + multiplier) + l1 @ parts
+        return value, np.concatenate((gradient, -gradient)) + l1
+
+    if count:
+        parts = np.maximum(np.concatenate((start[free], -start[free])), 0) / np.tile(unit, 2)
+        options = {"maxcor": 5, "ftol": 1e-9}
+        found = minimize(
+            lagrangian, parts, jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options
+        )
+        weights[free] = (found.x[:count] - found.x[count:]) * unit
+    return weights

@@ -1,0 +1,181 @@
+"""Local search over DAGs by adding, removing and reversing one edge, from a table of gains."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry, kernel
+from andrey.compiled.nodeset import NodeSet, node_set
+from andrey.compiled.subsets import holds
+from andrey.compiled.tokens import tokens
+from andrey.graph.pdag import CHILDREN, POSSIBLE_PARENTS, Pdag, reach, spread
+from andrey.scores.protocol import TIE, Scorer
+from andrey.search.families import Family, family, family_gains, first_family
+from andrey.search.problem import Limits, Problem
+
+_NONE, _ADD, _REMOVE, _REVERSE = range(4)
+
+_Move = tuple[int, int, int, float]  # its kind, the edge's source and target, and its gain
+
+
+class _Table(NamedTuple):
+    graph: Pdag
+    gains: np.ndarray  # [child, x]: of adding x to its parents or, if it is one, of removing it
+    bound: np.ndarray  # by child: no addition that closes no cycle gains more
+    edge_bound: np.ndarray  # by child: likewise, for removing or reversing an edge into it
+    tokens: np.ndarray  # [end, node]; a graph's key is the exclusive or of its edges' products
+    recent: np.ndarray  # the keys of the graphs that may not be visited again
+    since_best: np.ndarray  # the moves to undo
+    family: Family
+    wanted: np.ndarray
+    reached: NodeSet
+
+
+def local_search(problem: Problem, tabu_length: int, max_iter: int | None) -> Pdag:
+    """The best DAG met. With a `tabu_length` of 0 this is hill climbing."""
+    nodes = problem.table.width
+    table = _Table(
+        graph=problem.required_dag(),
+        gains=np.empty((nodes, nodes)),
+        bound=np.empty(nodes),
+        edge_bound=np.empty(nodes),
+        tokens=tokens(2 * nodes).reshape(2, nodes) >> 31,
+        recent=np.full(tabu_length, -1),
+        since_best=np.empty((tabu_length + 1, 3), np.int64),
+        family=family(nodes),
+        wanted=np.empty(nodes, np.bool_),
+        reached=node_set(nodes),
+    )
+    problem.run(_search, table, 2**62 if max_iter is None else min(max_iter, 2**62))
+    return table.graph
+
+
+@entry
+def _search(scorer: Scorer, limits: Limits, table: _Table, max_iter: int) -> None:
+    for child in range(len(table.bound)):
+        _rescore(scorer, limits, table, child)
+    key, behind, pending = 0, 0.0, 0
+    for step in range(max_iter):
+        kind, x, y, gain = _best_move(
+            table, key, 0.0 if pending == len(table.recent) == 0 else -np.inf
+        )
+        if (
+            kind == _NONE
+            or limits.stop[0]
+            or (pending == len(table.recent) and gain <= behind + TIE)
+        ):
+            break
+        if len(table.recent):
+            table.recent[step % len(table.recent)] = key
+        key = _key_after(table, key, kind, x, y)
+        _make(table.graph, kind, x, y)
+        _rescore(scorer, limits, table, y)
+        if kind == _REVERSE:
+            _rescore(scorer, limits, table, x)
+        if kind != _ADD:  # The ancestors of x have lost descendants, and so gained additions.
+            reach(table.graph, table.reached, x, POSSIBLE_PARENTS)
+            for node in table.reached.members[: table.reached.length()]:
+                table.bound[node] = np.inf
+            table.edge_bound[:] = np.inf  # Any edge may now be the only path between its ends.
+        undo = table.since_best[pending]
+        undo[0], undo[1], undo[2] = kind, x, y
+        behind, pending = (0.0, 0) if gain > behind + TIE else (behind - gain, pending + 1)
+    for k in range(pending - 1, -1, -1):
+        kind, x, y = table.since_best[k, 0], table.since_best[k, 1], table.since_best[k, 2]
+        if kind == _REVERSE:
+            _make(table.graph, kind, y, x)
+        else:
+            _make(table.graph, _ADD + _REMOVE - kind, x, y)
+
+
+@kernel
+def _best_move(table: _Table, key: int, best: float) -> _Move:
+    """The move that gains most, and more than `best`, of those that lead to no recent graph."""
+    move, leader = (_NONE, -1, -1, best), 0
+    for y in range(len(table.bound)):
+        if table.edge_bound[y] > move[3] + TIE:
+            move = _best_change(table, key, y, move)
+        if table.bound[y] > table.bound[leader] + TIE:
+            leader = y
+    move = _best_addition(table, key, leader, move)  # Mostly the winner, which spares the others.
+    for y in range(len(table.bound)):
+        if table.bound[y] > move[3] + TIE:
+            move = _best_addition(table, key, y, move)
+    return move
+
+
+@kernel
+def _best_change(table: _Table, key: int, y: int, move: _Move) -> _Move:
+    """`move`, or a better removal or reversal of an edge into y."""
+    graph, gains, bound = table.graph, table.gains, -np.inf
+    for x in graph.lists[y, : graph.degree[y]]:
+        if graph.directed(x, y):
+            removing, turning = gains[y, x], gains[y, x] + gains[x, y]
+            if turning > move[3] + TIE and not _only_path(table, x, y):
+                turning = -np.inf
+            bound = max(bound, removing, turning)
+            if removing > move[3] + TIE and _is_new(table, key, _REMOVE, x, y):
+                move = (_REMOVE, x, y, removing)
+            if turning > move[3] + TIE and _is_new(table, key, _REVERSE, x, y):
+                move = (_REVERSE, x, y, turning)
+    table.edge_bound[y] = bound
+    return move
+
+
+@kernel
+def _best_addition(table: _Table, key: int, y: int, move: _Move) -> _Move:
+    """`move`, or a better addition of an edge into y."""
+    graph, row, bound = table.graph, table.gains[y], -np.inf
+    reach(graph, table.reached, y, CHILDREN)
+    for x in range(len(row)):
+        if row[x] > min(bound, move[3]) and not (table.reached.has(x) or graph.adjacent(y, x)):
+            bound = max(bound, row[x])
+            if row[x] > move[3] + TIE and _is_new(table, key, _ADD, x, y):
+                move = (_ADD, x, y, row[x])
+    table.bound[y] = bound
+    return move
+
+
+@kernel
+def _rescore(scorer: Scorer, limits: Limits, table: _Table, child: int) -> None:
+    first_family(table.graph, child, table.family)
+    parents = table.family.parents[: table.family.length()]
+    family_gains(
+        scorer, limits.rules, limits.max_parents, child, parents, table.wanted, table.gains[child]
+    )
+    table.bound[child] = table.edge_bound[child] = np.inf
+    for other in table.graph.lists[child, : table.graph.degree[child]]:
+        table.edge_bound[other] = np.inf
+
+
+@kernel
+def _only_path(table: _Table, x: int, y: int) -> bool:
+    """Whether the edge x -> y is the only directed path between them, and so can be reversed."""
+    graph = table.graph
+    table.reached.clear()
+    for child in graph.lists[x, : graph.degree[x]]:
+        if child != y and graph.directed(x, child):
+            table.reached.include(child)
+    spread(graph, table.reached, 0, CHILDREN)
+    return not table.reached.has(y)
+
+
+@kernel
+def _is_new(table: _Table, key: int, kind: int, x: int, y: int) -> bool:
+    return not holds(table.recent, _key_after(table, key, kind, x, y))
+
+
+@kernel
+def _key_after(table: _Table, key: int, kind: int, x: int, y: int) -> int:
+    key ^= table.tokens[0, x] * table.tokens[1, y]
+    return key ^ table.tokens[0, y] * table.tokens[1, x] if kind == _REVERSE else key
+
+
+@kernel
+def _make(graph: Pdag, kind: int, x: int, y: int) -> None:
+    if kind == _ADD:
+        graph.link(x, y)
+    elif kind == _REMOVE:
+        graph.unlink(x, y)
+    else:
+        graph.orient(y, x)

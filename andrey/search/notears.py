@@ -1,0 +1,177 @@
+"""Searches by continuous optimization: NOTEARS and CALM."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from andrey import runtime
+from andrey.front_door import Fit, method
+from andrey.functional.pruning import least_squares_weights, pruned_weights
+from andrey.graph import Graph
+from andrey.graph.equivalence import causal_order_of
+from andrey.graph.rules import FORBIDDEN, REQUIRED, Rules
+from andrey.search.continuous import Objective, minimize_over_dags, steadied, strongest_dag
+from andrey.settings import FROM_DATA
+from andrey.table import Table
+
+# L-BFGS-B keeps about this many numbers for each pair of variables.
+_BYTES_A_PAIR = 800
+# CALM counts a weight w as w^2 / (w^2 + softness^2) of an edge, with less softness at each stage.
+_SOFTNESS = (1.0, 0.3, 0.1)
+_FIRST_PENALTY = 1e-4
+
+
+@method("NOTEARS", findings={})
+def notears(
+    table: Table,
+    *,
+    l1: float = 0.1,
+    threshold: float = 0.3,
+    standardize: bool = True,
+    knowledge: Any = None,
+) -> Fit:
+    """Learn a weighted DAG by least squares under a smooth constraint of acyclicity.
+
+    Assumes an acyclic linear model, no hidden common cause and, to find directions, noise of equal
+    variance in every variable. Zheng, Aragam, Ravikumar and Xing (2018).
+
+    Parameters
+    ----------
+    data : array or data frame
+        A row for each observation and a numeric column for each variable.
+    l1 : float
+        The penalty on the weights' sizes, beside half the mean squared error.
+    threshold : float
+        Smaller weights are dropped. The rest are refitted by least squares.
+    standardize : bool
+        False fits the raw scale, as the paper does. The graph then depends on the units.
+    {knowledge}
+
+    Returns
+    -------
+    Result
+        A DAG whose `weights` are in the data's units.
+
+    Notes
+    -----
+    Limitations: measured from 10 to 40 variables with 1,000 rows. The paper's accuracy comes from
+    simulated variances that grow along the causal order. On standardized data it finds many
+    adjacencies, but its directions are little better than chance. Prefer `boss`.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=6, n=1000, seed=0)
+    >>> andrey.metrics.shd(sample.graph, andrey.notears(sample.data, standardize=False).structure)
+    0
+    """
+    covariance = _covariance(table, standardize)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        left = np.eye(table.width) - weights
+        product = covariance @ left
+        return float(np.vdot(left, product)) / 2, -product
+
+    penalties = l1 * (knowledge.code.T != REQUIRED)
+    objective = Objective(loss, penalties, _allowed(knowledge), covariance.diagonal()[:, None])
+    weights = np.abs(minimize_over_dags(objective, np.zeros(covariance.shape)))
+    arrows = strongest_dag(weights * (weights > threshold), knowledge)
+    return Fit(Graph.from_weights(least_squares_weights(table, arrows.T)))
+
+
+@method("CALM", findings={})
+def calm(
+    table: Table,
+    *,
+    lambda_value: float = FROM_DATA,
+    standardize: bool = True,
+    knowledge: Any = None,
+) -> Fit:
+    """Learn a weighted DAG by a likelihood with an edge-count penalty, within the moral graph.
+
+    Assumes an acyclic linear Gaussian model with no hidden common cause. Jin, Ng, Zhang and Huang
+    (2024). In place of their sampled masks, the count of edges is smoothed and then sharpened,
+    which makes the result deterministic. The BIC prunes the edges that are left.
+
+    Parameters
+    ----------
+    data : array or data frame
+        A row for each observation and a numeric column for each variable, with at least two more
+        rows than columns.
+    lambda_value : float, optional
+        The weight of the BIC's penalty on each edge. By default 1 up to ten variables, and larger
+        above.
+    standardize : bool
+        False fits the raw scale. The graph then depends on the units.
+    {knowledge}
+
+    Returns
+    -------
+    Result
+        A DAG whose `weights` are in the data's units. It is one member of its class: only the
+        arrows of `andrey.graph.to_cpdag(result.structure)` are supported by the data.
+
+    Notes
+    -----
+    Limitations: measured from 10 to 40 variables with 1,000 rows. It has fewer errors than
+    `notears` on standardized data, but is slower and less accurate than `boss`.
+
+    Examples
+    --------
+    >>> import andrey
+    >>> sample = andrey.data.sample_scm(d=6, n=2000, seed=0)
+    >>> andrey.metrics.compare(sample.graph, andrey.calm(sample.data).structure).adjacency_recall
+    1.0
+    """
+    table.require_rows(table.width + 2, "calm")
+    covariance, edge_cost = _covariance(table, standardize), lambda_value * math.log(table.rows)
+    moral = _moral_graph(table, edge_cost) | (knowledge.code.T == REQUIRED)
+    free, weights = moral & _allowed(knowledge), np.zeros(covariance.shape)
+    # A weight's stiffness is about its cause's variance over its effect's noise.
+    curvature = covariance.diagonal()[:, None] * np.linalg.inv(covariance).diagonal()
+    for softness in _SOFTNESS:
+        loss = partial(_penalized_likelihood, covariance, edge_cost / table.rows / 2, softness)
+        objective = Objective(loss, np.zeros(free.shape), free, curvature)
+        weights = minimize_over_dags(objective, weights, _FIRST_PENALTY)
+    order = causal_order_of(strongest_dag(np.abs(weights), knowledge))
+    within = np.where(moral.T, knowledge.code, np.int8(FORBIDDEN))
+    return Fit(
+        Graph.from_weights(
+            pruned_weights(table, order, lambda_value, Rules(within, knowledge.tier))
+        )
+    )
+
+
+def _covariance(table: Table, standardize: bool) -> np.ndarray:
+    work = f"data: an optimization over the pairs of {table.width:,} columns"
+    runtime.require_memory(_BYTES_A_PAIR * table.width**2, work, "Use boss.")
+    return steadied(table.correlation) * (
+        1.0 if standardize else np.outer(table.spread, table.spread)
+    )
+
+
+def _allowed(rules: Rules) -> np.ndarray:
+    return (rules.code.T != FORBIDDEN) & ~np.eye(len(rules.code), dtype=np.bool_)
+
+
+def _moral_graph(table: Table, edge_cost: float) -> np.ndarray:
+    """The pairs that are dependent given all the rest, at half the threshold of an edge."""
+    precision = np.linalg.inv(table.correlation)
+    squares = precision**2 / np.outer(precision.diagonal(), precision.diagonal())
+    return squares > -math.expm1(-edge_cost / 2 / (table.rows - table.width))
+
+
+def _penalized_likelihood(
+    covariance: np.ndarray, edge_cost: float, softness: float, weights: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The negative log likelihood of a row, with each variable's own noise level profiled out."""
+    left = np.eye(len(weights)) - weights
+    product = covariance @ left
+    noise, soft = (left * product).sum(axis=0), weights**2 + softness**2
+    value = (
+        np.log(noise).sum() / 2 - np.linalg.slogdet(left)[1] + edge_cost * (weights**2 / soft).sum()
+    )
+    counting = 2 * edge_cost * softness**2 * weights / soft**2
+    return float(value), np.linalg.inv(left).T - product / noise + counting

@@ -1,0 +1,142 @@
+"""The best DAG of all, by dynamic programming over subsets (Silander and Myllymaki, 2006).
+
+A set is a bit mask. A child's tables leave out its own bit, so they are half as long.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from andrey.compiled.jit import entry, inlined
+from andrey.graph.pdag import Pdag, empty_pdag
+from andrey.graph.rules import FORBIDDEN, REQUIRED
+from andrey.scores.custom import CustomScore
+from andrey.scores.protocol import TIE, JointScorer
+from andrey.search.problem import Problem
+
+_STEPS_A_SET = 200
+
+
+def best_dag(problem: Problem) -> Pdag:
+    nodes, team = problem.table.width, problem.team
+    best = np.empty((nodes, 2 ** (nodes - 1)))
+    sizes = np.bitwise_count(np.arange(best.shape[1], dtype=np.uint32))
+    joint = _joint_scores(problem) if problem.score.compiled else None
+
+    def share(first: int, step: int) -> None:
+        for child in range(first, nodes, step):
+            _family_scores(problem, joint, sizes, child, best[child])
+            _best_of_subsets(best[child], team.stop)
+
+    team.share(share, steps=best.size * nodes * problem.score.compiled, most=nodes)
+    total = np.zeros(2**nodes)
+    team.run(lambda: _best_of_orders(best, total, team.stop), steps=10 * best.size)
+    return _trace(best, total)
+
+
+def _joint_scores(problem: Problem) -> np.ndarray:
+    """The joint score of every set that can be a family."""
+    nodes, score, most = problem.table.width, problem.score, problem.limits.max_parents
+    joint = np.zeros(2**nodes)
+
+    def share(index: int, shares: int) -> None:
+        scorer: Any = problem.scorer if shares == 1 else score.scorer(most)
+        start, end = (len(joint) * k // shares for k in (index, index + 1))
+        _fill_joint(scorer, joint, start, end, np.empty(most + 1, np.int64), problem.team.stop)
+        score.check(scorer)
+
+    problem.team.share(share, steps=_STEPS_A_SET * len(joint), most=len(joint))
+    return joint
+
+
+def _family_scores(
+    problem: Problem, joint: np.ndarray | None, sizes: np.ndarray, child: int, scores: np.ndarray
+) -> None:
+    """Set `scores` to the child's score with each parent set; infinity if it is not allowed."""
+    others = np.delete(np.arange(problem.table.width), child)
+    scores[:] = np.where(sizes > problem.limits.max_parents, np.inf, 0.0)
+    for bit, code in enumerate(problem.limits.rules.code[child, others]):
+        if code in (REQUIRED, FORBIDDEN):
+            scores.reshape(-1, 2, 2**bit)[:, int(code == FORBIDDEN)] = np.inf
+    if joint is not None:
+        halves = joint.reshape(-1, 2, 2**child)
+        scores += (halves[:, 1] - halves[:, 0]).ravel()
+        scores += problem.scorer.penalty * sizes  # type: ignore[attr-defined]
+        return
+    assert isinstance(problem.score, CustomScore)
+    for parents in np.flatnonzero(scores == 0).tolist():
+        scores[parents] = problem.score.of_family(
+            child, others[parents >> np.arange(len(others)) & 1 == 1]
+        )
+
+
+@entry
+def _fill_joint(
+    scorer: JointScorer,
+    joint: np.ndarray,
+    start: int,
+    end: int,
+    members: np.ndarray,
+    stop: np.ndarray,
+) -> None:
+    for subset in range(max(start, 1), end):
+        size, node = 0, 0
+        while subset >> node:
+            size, node = size + (subset >> node & 1), node + 1
+        if size <= len(members) and not stop[0]:
+            # High bits first, so that consecutive sets share a prefix.
+            place = 0
+            for member in range(node - 1, -1, -1):
+                if subset >> member & 1:
+                    members[place], place = member, place + 1
+            joint[subset] = scorer.joint(members[:size])
+
+
+@entry
+def _best_of_subsets(scores: np.ndarray, stop: np.ndarray) -> None:
+    """Replace each set's score by the least among its subsets."""
+    half = 1
+    while half < len(scores) and not stop[0]:
+        for start in range(0, len(scores), 2 * half):
+            without, within = scores[start : start + half], scores[start + half : start + 2 * half]
+            for k in range(half):
+                within[k] = min(within[k], without[k])
+        half *= 2
+
+
+@entry
+def _best_of_orders(best: np.ndarray, total: np.ndarray, stop: np.ndarray) -> None:
+    """Set `total` to the score of the best DAG on each set, by trying each member as its sink."""
+    for subset in range(1, len(total)):
+        least = np.inf
+        for sink in range(len(best)):
+            if subset >> sink & 1:
+                least = min(least, total[subset ^ 1 << sink] + best[sink, _without(subset, sink)])
+        total[subset] = least
+        if stop[0]:
+            return
+
+
+@inlined
+def _without(subset: int, node: int) -> int:
+    """`subset` as an index into the tables of `node`."""
+    return (subset >> node + 1 << node) | (subset & (1 << node) - 1)
+
+
+def _trace(best: np.ndarray, total: np.ndarray) -> Pdag:
+    graph, left = empty_pdag(len(best)), len(total) - 1
+    while left:
+        members = [node for node in range(len(best)) if left >> node & 1]
+        sink = next(
+            node
+            for node in members
+            if total[left ^ 1 << node] + best[node, _without(left, node)] <= total[left] + TIE
+        )
+        parents = left = left ^ 1 << sink
+        least = best[sink, _without(left, sink)]
+        for node in members:
+            if best[sink, _without(parents & ~(1 << node), sink)] <= least + TIE:
+                parents &= ~(1 << node)
+            else:
+                graph.link(node, sink)
+    return graph

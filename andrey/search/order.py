@@ -1,0 +1,189 @@
+"""An order of the variables, with each one's parents among those before it.
+
+Each variable keeps the gain of adding or removing every other one. So when the order changes, one
+look-up says whether a variable's parents have to change too, and mostly they do not.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry, kernel
+from andrey.compiled.tokens import tokens
+from andrey.graph.pdag import Pdag, empty_pdag
+from andrey.graph.rules import may_come_next, required_edges
+from andrey.scores.bic import Bic
+from andrey.scores.protocol import TIE, Scorer
+from andrey.search.families import family_gains
+from andrey.search.problem import Limits, Problem
+
+
+class Order(NamedTuple):
+    nodes: np.ndarray
+    place: np.ndarray  # twice each node's index, so that a node on trial can stand between two
+    # A row for each node, and after them `SPARE_ROWS` for families on trial.
+    families: np.ndarray  # the number of parents, and then the parents
+    gains: np.ndarray  # as `family_gains` gives them
+    wanted: np.ndarray
+    # Searches come back to the same families, so rows of gains are kept, by a hash of the family.
+    tokens: np.ndarray  # [0] for a child and [1] for a parent
+    kept_for: np.ndarray
+    kept: np.ndarray
+
+
+SPARE_ROWS = 2
+_ROWS_KEPT_A_NODE, _MOST_GAINS_KEPT = 128, 2**23
+
+
+def first_order(problem: Problem) -> Order:
+    """An order that grows along the strongest pairs, with no parents but the required ones.
+
+    A variable that comes long before its relatives would gather parents among weak proxies.
+    """
+    width, rules = problem.table.width, problem.limits.rules
+    slots = max(1, min(_ROWS_KEPT_A_NODE * width, _MOST_GAINS_KEPT // width))
+    order = Order(
+        nodes=np.arange(width),
+        place=np.zeros(width, np.int64),
+        families=np.zeros((width + SPARE_ROWS, problem.limits.max_parents + 2), np.int64),
+        gains=np.empty((width + SPARE_ROWS, width)),
+        wanted=np.empty(width, np.bool_),
+        tokens=tokens(2 * width).reshape(2, width),
+        kept_for=np.zeros(slots, np.int64),
+        kept=np.empty((slots, width)),
+    )
+    for cause, effect in required_edges(rules):
+        order.families[effect, 0] += 1
+        order.families[effect, order.families[effect, 0]] = cause
+    problem.run(_score_all, order)
+    pull, unplaced, constrained = np.zeros(width), np.arange(width), rules.code.any()
+    pull[_strongest(order.gains[:width].max(axis=1))] = np.inf
+    for index in range(width):
+        free = unplaced[may_come_next(rules, unplaced)] if constrained else unplaced
+        node = order.nodes[index] = free[_strongest(pull[free])]
+        unplaced = unplaced[unplaced != node]
+        np.maximum(pull, order.gains[:width, node], out=pull)
+    return order
+
+
+def add_likely_parents(problem: Problem, order: Order) -> None:
+    """Start from the parents that one regression on all predecessors supports, where it can run."""
+    table, limits = problem.table, problem.limits
+    if not isinstance(problem.score, Bic) or table.rows < 2 * table.width:
+        return
+    for child, is_parent in enumerate(problem.score.likely_parents(order.nodes, limits.rules)):
+        if len(parents := np.flatnonzero(is_parent)) <= limits.max_parents:
+            order.families[child, : 1 + len(parents)] = len(parents), *parents
+    problem.run(_score_all, order)
+
+
+def _strongest(gains: np.ndarray) -> int:
+    return int((gains >= gains.max() - TIE).argmax())
+
+
+def dag_of(order: Order) -> Pdag:
+    graph = empty_pdag(len(order.nodes))
+    _link_all(order, graph)
+    return graph
+
+
+@entry
+def _link_all(order: Order, graph: Pdag) -> None:
+    for child in order.nodes:
+        for parent in order.families[child, 1 : 1 + order.families[child, 0]]:
+            graph.link(parent, child)
+
+
+@entry
+def _score_all(scorer: Scorer, limits: Limits, order: Order) -> None:
+    for child in order.nodes:
+        if not limits.stop[0]:
+            _rescore(scorer, limits, order, child, child)
+
+
+@entry
+def refit_all(scorer: Scorer, limits: Limits, order: Order) -> float:
+    """Fit every family to `order.nodes`, which may have changed in any way. Returns the gain."""
+    for index in range(len(order.nodes)):
+        order.place[order.nodes[index]] = 2 * index
+    total = 0.0
+    for child in order.nodes:
+        total += refit(scorer, limits, order, child, child)
+    return total
+
+
+@kernel
+def refit(scorer: Scorer, limits: Limits, order: Order, child: int, row: int) -> float:
+    """Drop the parents in `row` that now come after `child`, then add and remove while that gains.
+
+    Returns the gain.
+    """
+    family, gains, place = order.families[row], order.gains[row], order.place
+    total, own = 0.0, place[child]
+    while not limits.stop[0]:
+        change, best = -1, 0.0
+        for x in family[1 : 1 + family[0]]:
+            if place[x] > own:
+                change = x
+        if change < 0:
+            for x in range(len(gains)):
+                if gains[x] > best + TIE and place[x] < own:
+                    change, best = x, gains[x]
+        if change < 0:
+            break
+        total += gains[change]
+        _toggle(family, change)
+        _rescore(scorer, limits, order, child, row)
+    return total
+
+
+@kernel
+def has_parent(order: Order, row: int, node: int) -> bool:
+    for k in range(order.families[row, 0]):  # noqa: SIM110  Compiled code has no generators.
+        if order.families[row, 1 + k] == node:
+            return True
+    return False
+
+
+@kernel
+def copy_family(
+    families: np.ndarray,
+    gains: np.ndarray,
+    row: int,
+    into_families: np.ndarray,
+    into_gains: np.ndarray,
+    into: int,
+) -> None:
+    for k in range(1 + families[row, 0]):
+        into_families[into, k] = families[row, k]
+    source, target = gains[row], into_gains[into]
+    for x in range(len(source)):
+        target[x] = source[x]
+
+
+@kernel
+def _toggle(family: np.ndarray, node: int) -> None:
+    kept = 0
+    for parent in family[1 : 1 + family[0]]:
+        if parent != node:
+            kept += 1
+            family[kept] = parent
+    if kept == family[0]:
+        kept += 1
+        family[kept] = node
+    family[0] = kept
+
+
+@kernel
+def _rescore(scorer: Scorer, limits: Limits, order: Order, child: int, row: int) -> None:
+    parents = order.families[row][1 : 1 + order.families[row, 0]]
+    key = order.tokens[0, child]
+    for parent in parents:
+        key ^= order.tokens[1, parent]
+    slot = key % len(order.kept)
+    kept, gains = order.kept[slot], order.gains[row]
+    if order.kept_for[slot] != key:
+        order.kept_for[slot] = key
+        family_gains(scorer, limits.rules, limits.max_parents, child, parents, order.wanted, kept)
+    for x in range(len(gains)):
+        gains[x] = kept[x]

@@ -1,0 +1,93 @@
+"""What every score-based search starts from and ends with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry
+from andrey.compiled.team import Team
+from andrey.front_door import Fit
+from andrey.graph import Graph
+from andrey.graph.equivalence import make_cpdag, make_dag
+from andrey.graph.pdag import Pdag, empty_pdag
+from andrey.graph.rules import Rules, required_edges
+from andrey.scores.protocol import Score, Scorer
+from andrey.search.families import Family, family, first_family
+from andrey.table import Table
+
+
+class Limits(NamedTuple):
+    rules: Rules
+    max_parents: int
+    stop: np.ndarray
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Use it in a `with` block, which ends its threads."""
+
+    table: Table
+    score: Score
+    scorer: Scorer
+    limits: Limits
+    team: Team
+
+    def __enter__(self) -> "Problem":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.team.__exit__(*error)
+
+    def run(self, search: Callable[..., Any], *arguments: Any) -> Any:
+        """Call the entry point `search(scorer, limits, *arguments)` where Ctrl-C can stop it."""
+        call = search.suited_to(self.scorer)  # type: ignore[attr-defined]
+        # A dense class has a family for each subset of the nodes, and a family may read every row.
+        steps = 2.0 ** min(self.table.width, 60) * (100 + self.table.rows * self.table.levels.any())
+        result = self.team.run(
+            lambda: call(self.scorer, self.limits, *arguments), steps=steps * self.score.compiled
+        )
+        self.score.check(self.scorer)
+        return result
+
+    def required_dag(self) -> Pdag:
+        """The graph of the required edges alone."""
+        graph = empty_pdag(self.table.width)
+        for cause, effect in required_edges(self.limits.rules):
+            graph.link(cause, effect)
+        return graph
+
+    def fit(self, graph: Pdag, group: np.ndarray | None = None) -> Fit:
+        """The class of `graph`, as knowledge and experiments direct it, with its score."""
+        make_dag(graph, self.limits.rules)
+        workspace = (family(self.table.width), np.empty(self.table.width))
+        change = _score_of_edges.suited_to(self.scorer)(self.scorer, graph, *workspace)
+        make_cpdag(graph, self.limits.rules, group)
+        score = float(self.score.of_empty_graph(self.scorer) + change)
+        return Fit(Graph("cpdag", graph.marks), {"score": score})
+
+
+def pose(table: Table, score: Score, max_parents: int | None, rules: Rules) -> Problem:
+    most = score.most_parents if max_parents is None else min(max_parents, score.most_parents)
+    required = np.bincount([effect for _, effect in required_edges(rules)], minlength=1)
+    if required.max() > most:
+        child = table.name([int(required.argmax())])
+        raise ValueError(
+            f"knowledge requires {required.max()} parents of {child}, "
+            f"and max_parents or the number of rows allows {most}."
+        )
+    team = Team()
+    return Problem(table, score, score.scorer(most), Limits(rules, most, team.stop), team)
+
+
+@entry
+def _score_of_edges(scorer: Scorer, dag: Pdag, family: Family, gains: np.ndarray) -> float:
+    """The score of `dag` less that of the empty graph: what taking its edges away would gain."""
+    total = 0.0
+    for child in range(len(gains)):
+        first_family(dag, child, family)
+        for size in range(family.length(), 0, -1):
+            scorer.removing_gains(child, family.parents[:size], gains)
+            total += gains[family.parents[size - 1]]
+    return total

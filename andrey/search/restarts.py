@@ -1,0 +1,46 @@
+"""Iterated local search over orders: disturb the best one, search again, and keep what gains."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from andrey.graph.pdag import Pdag
+from andrey.graph.rules import required_edges
+from andrey.scores.protocol import TIE
+from andrey.search.order import Order, dag_of, refit_all
+from andrey.search.problem import Problem
+
+
+def iterate(
+    problem: Problem,
+    order: Order,
+    descend: Callable[[], float],
+    rng: "np.random.Generator",
+    restarts: int | None,
+    deadline: float,
+) -> Pdag:
+    """The best DAG found. `descend` takes `order` to a local optimum, and returns its gain."""
+    problem.run(refit_all, order)
+    descend()
+    required = np.array(required_edges(problem.limits.rules), np.int64).reshape(-1, 2)
+    for _ in itertools.count() if restarts is None else range(restarts):
+        if time.monotonic() > deadline:
+            break
+        state = (order.nodes, order.place, order.families, order.gains)
+        best = [part.copy() for part in state]
+        _disturb(order.nodes, required, rng)
+        if problem.run(refit_all, order) + descend() < -TIE:
+            for part, kept in zip(state, best, strict=True):
+                part[:] = kept
+    return dag_of(order)
+
+
+def _disturb(nodes: np.ndarray, required: np.ndarray, rng: "np.random.Generator") -> None:
+    """Swap about ln(nodes) pairs, but none that puts a required cause after its effect."""
+    for pair in rng.integers(len(nodes), size=(math.ceil(math.log(len(nodes))), 2)):
+        nodes[pair] = nodes[pair[::-1]]
+        if len(required) and (np.diff(nodes.argsort()[required]) < 0).any():
+            nodes[pair] = nodes[pair[::-1]]

@@ -1,0 +1,129 @@
+"""Decide which columns are categorical, and number their categories."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from andrey.compiled.jit import entry
+from andrey.errors import DataWarning, columns
+from andrey.graph.structure import Label, position_of
+from andrey.table.moments import Moments
+from andrey.table.read import MOST_CATEGORIES, Columns
+
+_USUAL_MAX_CATEGORIES = 10
+_WIDEST_SPAN = 4096
+
+# What a test or score takes. "any" leaves numbers continuous, and takes categories beside them.
+Takes = Literal["continuous", "categorical", "mixed", "any"]
+
+
+class Kinds(NamedTuple):
+    """What the method and the user say about the columns."""
+
+    takes: Takes = "continuous"
+    named: str = "this method"  # what takes them, for messages
+    categorical: Sequence[Label] | None = None
+    max_categories: int | None = None
+
+
+class Categories(NamedTuple):
+    levels: np.ndarray  # by column; 0 for a continuous one
+    codes: np.ndarray  # [column, row], numbered in order of appearance; empty if all are continuous
+
+
+def find_categories(read: Columns, moments: Moments, kinds: Kinds) -> Categories:
+    values, labels, typed = read
+    rows, width = values.shape
+    try:
+        declared = {position_of(node, labels) for node in kinds.categorical or ()}
+    except ValueError as error:
+        raise ValueError(f"categorical: {error}") from None
+    given = sorted(typed | declared)
+    inferring = kinds.takes in ("categorical", "mixed") and kinds.categorical is None
+    if kinds.max_categories is not None and not inferring:
+        raise ValueError(
+            "max_categories applies only where you name a categorical or mixed score and do not "
+            "list the columns with categorical=. Leave it out."
+        )
+    if given and kinds.takes == "continuous":
+        raise ValueError(
+            f"data: {columns([labels[given[0]]])} is categorical, and {kinds.named} takes "
+            "continuous columns only. Drop it, code it as numbers if its categories are two or are "
+            "ordered, or use a search such as ges with its default score."
+        )
+    levels = np.zeros(width, np.int64)
+    if not (given or inferring or kinds.takes == "categorical"):
+        return Categories(levels, np.empty((0, rows), np.uint8))
+    most = np.full(width, (kinds.max_categories or _USUAL_MAX_CATEGORIES) * inferring)
+    most[given] = MOST_CATEGORIES
+    codes = np.zeros((width, rows), np.uint8)
+    for k in np.flatnonzero(most).tolist():
+        levels[k] = _number(
+            values[:, k], moments, k, min(most[k], MOST_CATEGORIES), k in given, codes[k]
+        )
+    _check(Categories(levels, codes), labels, given, kinds)
+    return Categories(levels, codes)
+
+
+def _number(
+    column: np.ndarray, moments: Moments, k: int, most: int, any_values: bool, codes: np.ndarray
+) -> int:
+    column, lookup = np.array(column), np.full(_WIDEST_SPAN, -1)
+    if moments.highest[k] - moments.lowest[k] < _WIDEST_SPAN:
+        count = _number_whole(column, moments.lowest[k], most, lookup, codes)
+        if count or not any_values:
+            return count
+    if not (any_values or (column == column.round()).all()):
+        return 0
+    ranks = np.unique(column, return_inverse=True)[1].astype(np.float64)
+    return _number_whole(ranks, 0.0, most, np.full(len(ranks), -1), codes)
+
+
+@entry
+def _number_whole(
+    column: np.ndarray, lowest: float, most: int, lookup: np.ndarray, codes: np.ndarray
+) -> int:
+    """Fill `codes`, and count the values; 0 unless they are at most `most` whole numbers."""
+    count = 0
+    for row in range(len(column)):
+        if column[row] != np.floor(column[row]):
+            return 0
+        slot = int(column[row] - lowest)
+        if lookup[slot] < 0:
+            if count == most:
+                return 0
+            lookup[slot] = count
+            count += 1
+        codes[row] = lookup[slot]
+    return count
+
+
+def _check(found: Categories, labels: tuple[Label, ...], given: list[int], kinds: Kinds) -> None:
+    levels, codes = found
+    if crowded := [labels[k] for k in given if not levels[k]]:
+        raise ValueError(
+            f"data: {columns(crowded)} has over {MOST_CATEGORIES} categories. Merge or drop them."
+        )
+    if kinds.takes == "categorical" and not levels.all():
+        raise ValueError(
+            f"data: {columns(labels[k] for k in np.flatnonzero(levels == 0))} is continuous, and "
+            f"{kinds.named} takes categories only. Raise max_categories, list it in categorical=, "
+            "or use a mixed score."
+        )
+    first: dict[bytes, int] = {}
+    for k in np.flatnonzero(levels).tolist():
+        if (other := first.setdefault(codes[k].tobytes(), k)) != k:
+            raise ValueError(
+                f"data: {columns([labels[other], labels[k]])} are copies of each other, up to the "
+                "names of their categories. Keep one of them."
+            )
+    guessed = [labels[k] for k in first.values() if k not in given]
+    if guessed and kinds.takes == "mixed":
+        warnings.warn(
+            f"data: {columns(guessed)} has few whole values, and is read as categorical. "
+            "List the categorical columns with categorical=[...] to be sure.",
+            DataWarning,
+            stacklevel=6,
+        )

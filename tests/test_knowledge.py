@@ -1,0 +1,121 @@
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import andrey
+from andrey import Knowledge
+from andrey.data import sample_scm
+from andrey.front_door import METHODS
+from tests import naive
+from tests.scores.cases import case
+
+TAKING = [name for name, method in METHODS.items() if "knowledge" in method.defaults]
+FINDING_CLASSES = [name for name in TAKING if name not in ("direct_lingam", "notears", "calm")]
+
+
+def drawn_knowledge(rng, order):
+    """Consistent with `order`, which need not be the truth's."""
+    pairs = [(a, b) for k, a in enumerate(order) for b in order[k + 1 :]]
+    required, both, *forbidden = (pairs[k] for k in rng.permutation(len(pairs))[:5])
+    tiers = [order[:2], order[-2:]] if rng.random() < 0.5 else []
+    return Knowledge([required], [both, both[::-1], *(pair[::-1] for pair in forbidden)], tiers)
+
+
+def obeys(dag, known):
+    late = {(b, a) for a in (known.tiers or [[]])[0] for b in known.tiers[-1]}
+    return set(known.required) <= dag and not dag & (set(known.forbidden) | late)
+
+
+@pytest.mark.parametrize("name", TAKING)
+def test_every_dag_of_the_result_obeys_and_none_that_obeys_is_left_out(name):
+    rng = np.random.default_rng(0)
+    for seed in range(25):
+        data = sample_scm(d=6, n=200, density=3, noise="uniform", seed=seed).data
+        known = drawn_knowledge(rng, rng.permutation(6).tolist())
+        fit = METHODS[name](data, knowledge=known)
+        dags = list(naive.members(naive.arcs(fit.structure)))
+        assert dags and all(obeys(dag, known) for dag in dags)
+        if name in FINDING_CLASSES:
+            whole = [dag for dag in naive.members(naive.cpdag(dags[0])) if obeys(dag, known)]
+            assert naive.arcs(fit.structure) == set().union(*whole)
+
+
+@pytest.mark.parametrize("name", TAKING)
+def test_knowledge_by_name_ignores_the_column_order(name, tmp_path):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(sample_scm(d=7, n=200, density=3, seed=0).data, columns=list("abcdefg"))
+    known = drawn_knowledge(rng, list("cafgebd"))
+    fits = [METHODS[name](frame.iloc[:, rng.permutation(7)], knowledge=known) for _ in range(3)]
+    assert (
+        naive.arcs(fits[0].structure)
+        == naive.arcs(fits[1].structure)
+        == naive.arcs(fits[2].structure)
+    )
+    fits[0].save(tmp_path / "fit.json")
+    assert Knowledge(**andrey.load(tmp_path / "fit.json").metadata["knowledge"]) == known
+
+
+def test_exact_search_finds_the_best_dag_that_obeys():
+    rng, dags = np.random.default_rng(0), naive.all_dags(4)
+    for seed in range(10):
+        data, _, twin = case("BIC", d=4, n=200, seed=seed)
+        known = drawn_knowledge(rng, rng.permutation(4).tolist())
+        allowed = [dag for dag in dags if obeys({(a, y) for y in range(4) for a in dag[y]}, known)]
+        best = min(sum(map(twin, range(4), dag)) for dag in allowed)
+        assert andrey.exact_search(data, knowledge=known).metadata["score"] == pytest.approx(best)
+
+
+def test_pc_with_an_oracle_and_true_knowledge_gives_the_dags_that_both_allow():
+    rng = np.random.default_rng(0)
+    for seed in range(120):
+        sample = sample_scm(d=6, n=20, density=2 + seed % 3, seed=seed)
+        dag = naive.arcs(sample.graph)
+        absent = sorted(set(permutations(range(6), 2)) - dag)
+        forbidden = [absent[k] for k in rng.permutation(len(absent))[:8]]
+        known = Knowledge([sorted(dag)[rng.integers(len(dag))]], forbidden)
+        fit = andrey.pc(sample.data, indep_test=andrey.Oracle(sample.graph), knowledge=known)
+        allowed = [member for member in naive.members(naive.cpdag(dag)) if obeys(member, known)]
+        assert naive.arcs(fit.structure) == set().union(*allowed)
+
+
+@pytest.mark.parametrize("name", FINDING_CLASSES)
+def test_the_cases_that_other_packages_get_wrong(name):
+    noise = np.random.default_rng(0).normal(size=(2000, 3))
+
+    def edges(data, **known):
+        return [
+            edge[:3] for edge in METHODS[name](data, knowledge=Knowledge(**known)).structure.edges()
+        ]
+
+    assert edges(noise.cumsum(axis=1), forbidden=[(0, 2), (2, 0)]) == [(0, 1, "--"), (1, 2, "--")]
+    assert edges(noise[:, :2], required=[(0, 1)]) == [(0, 1, "->")]
+    assert edges(noise.cumsum(axis=1)[:, :2], forbidden=[(0, 1)]) == [(1, 0, "->")]
+
+
+@pytest.mark.parametrize(
+    ("known", "message"),
+    [
+        ({"required": [("a", "b")], "forbidden": [("a", "b")]}, "'a' -> 'b' is both"),
+        ({"required": [("a", "b")], "forbidden": [(0, 1)]}, "'a' -> 'b' is both"),
+        ({"required": [("a", "b"), ("b", "c"), ("c", "a")]}, "cycle: '.' -> '.' -> '.' -> '.'"),
+        ({"required": [("a", "a")]}, "cycle"),
+        ({"required": [("b", "c"), ("c", "a")], "tiers": [["a"], ["b"]]}, "against the tiers"),
+        ({"tiers": [["a"], ["b", "a"]]}, "'a' is in two tiers"),
+        ({"required": [("a", "z")]}, "no variable 'z'"),
+        ({"required": ("a", "b")}, "pairs, but holds 'a'"),
+        ({"tiers": ["ab", "c"]}, "lists of variables"),
+        ({"required": [("a", "c"), ("b", "c")]}, "2 parents of column 'c'"),
+    ],
+)
+def test_a_contradiction_or_an_unknown_name_says_which(known, message):
+    frame = pd.DataFrame(sample_scm(d=3, n=50, seed=0).data, columns=list("abc"))
+    with pytest.raises(ValueError, match=message):
+        andrey.ges(frame, knowledge=Knowledge(**known), max_parents=1)
+
+
+def test_pc_refuses_directions_that_force_a_cycle():
+    data = np.random.default_rng(0).normal(size=(999, 3)) @ (np.eye(3) + 0.5)
+    with pytest.raises(ValueError, match=r"columns 0, 1 and 2.*cycle"):
+        andrey.pc(data, knowledge=Knowledge(forbidden=[(0, 1), (1, 2), (2, 0)]))
