@@ -34,7 +34,7 @@ class Bench(ExitStack):
                     threads=threads,
                     limits=self.run.plan.limits,
                     log=self.run.log(self.study.name, package.name),
-                    warm_up=self.tables.warm_up.path(self.run),
+                    warm_up=self.tables.warm_up.given(self.run),
                 )
             )
         return self._fitters[package.name, threads]

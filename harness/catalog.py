@@ -75,7 +75,8 @@ def finished(package: Package) -> Package:
         raise UsageError(f"package {package.name!r}: there is no file {path}.")
     # A user's adapter may import its neighbours, and a command may run a script.
     neighbours = [] if path.parent == ADAPTERS else _imported_neighbours(path)
-    scripts = [Path(word) for word in package.command or [] if _is_script(word)]
+    words = [word.replace("{adapters}", str(ADAPTERS)) for word in package.command or []]
+    scripts = [Path(word) for word in words if _is_script(word)]
     return package.model_copy(update={"code": digest(WORKER, path, *neighbours, *scripts)})
 
 

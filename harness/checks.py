@@ -10,6 +10,7 @@ import numpy as np
 
 from harness.bench import Bench, recall, remember
 from harness.files import read_json
+from harness.fitter import Given
 from harness.folder import Run
 from harness.outcomes import Outcome
 from harness.plan import Case, Package, Study
@@ -67,7 +68,7 @@ class _Trial(NamedTuple):
         variants = {
             "columns": [Variant(order=k + 1) for k in range(checks.orders)],
             "rows": [] if self.bench.study.kind == "temporal" else [Variant(shuffled_rows=True)],
-            "units": [Variant(other_units=True)],
+            "units": [Variant(other_units=True)] * self.case.settings.get("standardize", True),
             "workers": [Variant(several_workers=True)],
         }
         for check in checks.kinds:
@@ -113,28 +114,29 @@ class _Trial(NamedTuple):
         what = (self.table.key, self.seed, self.case.settings, variant, threads, Path(__file__))
         if known := recall(file := self.bench.outcome_file(package, *what)):
             return known
-        values, order = varied(np.load(self.table.path(run)), self.table, variant, self.seed)
-        with tempfile.NamedTemporaryFile(dir=run.work, suffix=".npy") as scratch:
-            np.save(scratch.name, values)
-            fitter = self.bench.fitter(package, threads)
-            outcome = fitter.fit(Path(scratch.name), self.case.settings, timed=False)
+        with tempfile.TemporaryDirectory(dir=run.work) as scratch:
+            given, order = varied(self.table.given(run), variant, self.seed, Path(scratch))
+            outcome = self.bench.fitter(package, threads).fit(
+                given, self.case.settings, timed=False
+            )
         if outcome.graph:
             outcome.graph = outcome.graph.restored(order)
         remember(file, outcome)
         return outcome
 
 
-def varied(
-    values: np.ndarray, table: Table, variant: Variant, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """`values` as `variant` hands them over, and the order of their columns."""
-    rng, width = np.random.default_rng([seed, variant.order]), table.variables
+def varied(table: Given, variant: Variant, seed: int, folder: Path) -> tuple[Given, np.ndarray]:
+    """`table` as `variant` hands it over, written to `folder`, and the order of its columns."""
+    values = np.load(table.values)
+    rng, (rows, width) = np.random.default_rng([seed, variant.order]), values.shape
     order = rng.permutation(width) if variant.order > 1 else np.arange(width)
     order = order[::-1] if variant.order == 1 else order
-    if variant.shuffled_rows:
-        values = rng.permutation(values)
+    cells = np.ix_(rng.permutation(rows) if variant.shuffled_rows else np.arange(rows), order)
+    is_category = np.isin(range(width), table.categorical)
     if variant.other_units:
         shifted = values + np.nanstd(values, axis=0) * rng.uniform(-10, 10, width)
-        rescaled = shifted * 10 ** rng.uniform(-3, 3, width)
-        values = np.where(np.isin(range(width), table.categorical), values, rescaled)
-    return values.take(order, axis=1), order
+        values = np.where(is_category, values, shifted * 10 ** rng.uniform(-3, 3, width))
+    np.save(path := folder / "values.npy", np.ascontiguousarray(values[cells]))
+    if mask := table.interventions and folder / "mask.npy":
+        np.save(mask, np.load(table.interventions or "")[cells])
+    return Given(path, np.flatnonzero(is_category[order]).tolist(), mask), order

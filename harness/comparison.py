@@ -74,19 +74,30 @@ def targets(records: Records) -> pl.DataFrame:
     """A row for each case with a target, with whether it is `met` (null if it was not measured)."""
     goals = pl.DataFrame(
         [
-            (case.name, case.speed_target, case.error_target)
+            (
+                case.name,
+                case.reference or records.plan.reference,
+                case.speed_target,
+                case.error_target,
+            )
             for study in records.plan.studies
             for case in study.cases
             if case.speed_target or case.error_target
         ],
-        schema={"case": pl.String, "speed_target": pl.Float64, "error_target": pl.Float64},
+        schema={
+            "case": pl.String,
+            "package": pl.String,
+            "speed_target": pl.Float64,
+            "error_target": pl.Float64,
+        },
         orient="row",
     )
-    measured = by_case(records).filter(pl.col("package") == (records.plan.reference or ""))
     as_good = (pl.col("shd_ours") <= pl.col("shd")).fill_null(True)
     fast = (pl.col("ratio") >= pl.col("speed_target")) & as_good
     accurate = (pl.col("wrong_ours") <= pl.col("error_target") * pl.col("wrong")) & (
         pl.col("shd_ours") <= pl.col("shd_empty")
     )
     met = (pl.col("speed_target").is_null() | fast) & (pl.col("error_target").is_null() | accurate)
-    return goals.join(measured, on="case", how="left", maintain_order="left").with_columns(met=met)
+    return goals.join(
+        by_case(records), on=["case", "package"], how="left", maintain_order="left"
+    ).with_columns(met=met)

@@ -70,7 +70,7 @@ def _race(
         for package in racing[:: -1 if (turn + seed) % 2 else 1]:
             fitter = bench.fitter(package, timing.threads)
             latest = _comparable(
-                fitter.fit(table.path(run), case.settings, timed=True), bench.study
+                fitter.fit(table.given(run), case.settings, timed=True), bench.study
             )
             outcome = outcomes[package.name] = _merged(outcomes.get(package.name), latest)
             enough = turn == timing.rounds - 1 or sum(outcome.samples) >= timing.enough_seconds

@@ -9,7 +9,7 @@ import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
@@ -25,6 +25,14 @@ _POLL_SECONDS = 0.05
 # What starting up, compiling, and passing a table and a graph may take beside the fit itself.
 _IMPORT_SECONDS, _COMPILE_SECONDS, _GRACE_SECONDS = 60.0, 600.0, 0.5
 _LONGEST_REASON = 400
+
+
+class Given(NamedTuple):
+    """A table as a package gets it. The last two become settings, where there are any."""
+
+    values: Path
+    categorical: list[int]
+    interventions: Path | None
 
 
 class Failure(Exception):
@@ -45,7 +53,7 @@ class Fitter:
         threads: int,
         limits: Limits,
         log: Path,
-        warm_up: Path | None = None,
+        warm_up: Given | None = None,
     ) -> None:
         self._package, self._environment, self._method = package, environment, method
         self._threads, self._limits, self._log, self._warm_up = threads, limits, log, warm_up
@@ -58,12 +66,11 @@ class Fitter:
     def __exit__(self, *error: object) -> None:
         self.stop()
 
-    def fit(self, table: Path, settings: Mapping[str, Any], *, timed: bool) -> Outcome:
+    def fit(self, table: Given, settings: Mapping[str, Any], *, timed: bool) -> Outcome:
         """Fit `table`. Whatever goes wrong in the package becomes the outcome's status."""
         if problem := self._environment.problem:
             status: Status = "skipped" if self._environment.absent else "error"
             return Outcome(status=status, reason=_short(problem))
-        settings = {} if self._package.function else settings  # A plug-in takes the table alone.
         try:
             if self._tree is None:
                 self._start_warm(settings)
@@ -135,11 +142,18 @@ class Fitter:
         return seconds + time.perf_counter() - start
 
     def _fit(
-        self, table: Path, settings: Mapping[str, Any], limit: float, *, repeat: bool
+        self, table: Given, settings: Mapping[str, Any], limit: float, *, repeat: bool
     ) -> dict[str, Any]:
-        return self._ask(
-            {"table": str(table.resolve()), "settings": settings, "repeat": repeat}, limit
-        )
+        request: dict[str, Any] = {
+            "table": str(table.values.resolve()),
+            "settings": {},
+            "mask": None,
+        }
+        if not self._package.function:  # A plug-in takes the table alone.
+            kinds = {"categorical": table.categorical} if table.categorical else {}
+            mask = table.interventions and str(table.interventions.resolve())
+            request |= {"settings": {**settings, **kinds}, "mask": mask}
+        return self._ask({**request, "repeat": repeat}, limit)
 
     def _ask(self, request: dict[str, Any], limit: float) -> dict[str, Any]:
         try:
@@ -149,8 +163,10 @@ class Fitter:
             raise
         if "error" in reply:
             too_large = reply["error"].startswith(("MemoryError", "_ArrayMemoryError"))
-            # Other releases of a package may lack a method, which is no fault of theirs.
-            lacking = "adapter" in request and reply["error"].startswith("NotImplementedError")
+            # A package may lack a method or a setting, which is no fault. A plug-in has just one.
+            lacking = (
+                reply["error"].startswith("NotImplementedError") and not self._package.function
+            )
             status: Status = "skipped" if lacking else "error"
             outcome = Outcome(status=status, reason=_short(reply["error"]), too_large=too_large)
             raise Failure(outcome, reply["trace"])

@@ -57,6 +57,7 @@ class Case(Strict):
     # as a multiple of its own.
     speed_target: PositiveFloat | None = None
     error_target: PositiveFloat | None = None
+    reference: str | None = None  # if the targets are against another package than the plan's
     settings: dict[str, Any] = {}
 
 

@@ -14,7 +14,7 @@ from harness.files import digest
 from harness.own_table import read_own
 from harness.plan import Case, Package, Plan, Study, validated
 
-_CASE_KEYS = ("speed_target", "error_target", "settings")
+_CASE_KEYS = ("speed_target", "error_target", "reference", "settings")
 _MOST_FITS = 100_000
 
 

@@ -54,7 +54,7 @@ def summarize(
     unaccepted = changed.filter(~pl.col("method").is_in(list(accepted)), "all" not in accepted)
     broken, unmeasured = _unfinished(records, labels)
     unmeasured += [
-        f"{labels[v.case]}: {v.change:.0%} {_WORDS[v.measure]}, with too few seeds or rounds to test."
+        f"{labels[v.case]}: {v.change:.0%} {_WORDS[v.measure]}; too few seeds or rounds to test."
         for v in verdicts
         if v.untestable
     ]

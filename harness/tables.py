@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from andrey.graph import Structure
+from andrey.graph import Graph, Structure, to_cpdag
 from andrey.saved import structure_from_json
 from harness.environments import Environment
 from harness.errors import RunError
 from harness.files import digest, read_json, write, write_json
+from harness.fitter import Given
 from harness.folder import Run
 from harness.locations import GENERATOR
 from harness.own_table import read_own
@@ -31,12 +32,30 @@ class Table(BaseModel):
     variables: int
     truth: dict[str, Any] | None
     categorical: list[int] = []
+    interventions: list[list[int]] = []  # runs of set cells: [column, first row, end row]
 
     def path(self, run: Run) -> Path:
         return run.work / "tables" / f"{self.key}.npy"
 
+    def mask_path(self, run: Run) -> Path:
+        return self.path(run).with_suffix(".set.npy")
+
+    def given(self, run: Run) -> Given:
+        mask = self.mask_path(run) if self.interventions else None
+        return Given(self.path(run), self.categorical, mask)
+
     def true_graph(self) -> Structure | None:
-        return structure_from_json(self.truth) if self.truth else None
+        """What a perfect method could find: under experiments, the class that they leave open."""
+        truth = structure_from_json(self.truth) if self.truth else None
+        if self.interventions and isinstance(truth, Graph) and truth.kind == "dag":
+            return to_cpdag(truth, self.mask())
+        return truth
+
+    def mask(self) -> np.ndarray:
+        mask = np.zeros((self.rows, self.variables), np.bool_)
+        for column, first, end in self.interventions:
+            mask[first:end, column] = True
+        return mask
 
 
 class StudyTables(BaseModel):
@@ -56,9 +75,10 @@ def make_tables(run: Run, study: Study, generator: Environment) -> StudyTables:
     *tables, other = _tables(run, wanted, generator)
     rows, columns = _WARM_UP_SHAPE
     corner = np.load(other.path(run), mmap_mode="r")[:rows, :columns]
+    categorical = [column for column in other.categorical if column < columns]
     seeds = len(run.plan.seeds)
     return StudyTables(
-        warm_up=_keep(run, corner, {"truth": None}),
+        warm_up=_keep(run, corner, {"truth": None, "categorical": categorical}),
         cases=[tables[first : first + seeds] for first in range(0, len(tables), seeds)],
     )
 
@@ -116,4 +136,6 @@ def _keep(run: Run, values: np.ndarray, about: dict[str, Any]) -> Table:
     table = Table(key=digest(content), rows=len(values), variables=values.shape[1], **about)
     if not table.path(run).exists():
         write(table.path(run), content)
+    if table.interventions:
+        write(table.mask_path(run), npy_bytes(table.mask()))
     return table

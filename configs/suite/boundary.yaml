@@ -77,3 +77,11 @@ studies:
     settings: {tau_max: 3}
     grid: {n: [100, 1000, 10000], d: [30, 100, 300]}
     map_axes: [d, n]
+  boss-density:
+    title: BOSS by density
+    method: boss
+    at_defaults: true
+    data: linear
+    cases: [{n: 2000}]
+    grid: {density: [2, 4, 8, 16], d: [30, 100, 300]}
+    map_axes: [d, density]

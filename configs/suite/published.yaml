@@ -2,6 +2,8 @@ title: Published networks and real tables
 description: Data that no simulator of ours shaped, with each package at its defaults.
 
 packages: [andrey, andrey-core]
+seeds: 3
+checks: {seeds: 1}
 
 studies:
   pc:
@@ -26,3 +28,25 @@ studies:
     at_defaults: true
     data: published
     cases: ${studies.pc.cases}
+  boss:
+    title: BOSS at the defaults
+    method: boss
+    at_defaults: true
+    data: published
+    cases: ${studies.pc.cases}
+    checks_up_to: {andrey-core: 0}
+    up_to: {andrey-core: 100}
+  ges-categorical:
+    title: GES with BDeu, at the defaults
+    method: ges
+    at_defaults: true
+    data: published
+    settings: {score_func: local_score_BDeu}
+    cases:
+      - {name: asia, n: 5000, discrete: true}
+      - {name: child, n: 5000, discrete: true}
+      - {name: alarm, n: 5000, discrete: true}
+      - {name: hepar2, n: 5000, discrete: true}
+      - {name: andes, n: 5000, discrete: true}
+    checks_up_to: {andrey-core: 0}
+    up_to: {andrey-core: 100}

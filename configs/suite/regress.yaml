@@ -1,5 +1,5 @@
 title: Regression check
-description: Every method, on a small table where the front door dominates and a large one.
+description: Every method, on tables small enough for a pull request.
 
 seeds: 4
 checks: {kinds: [], seeds: 2}
@@ -28,3 +28,51 @@ studies:
     data: series
     settings: {tau_max: 3}
     cases: [{d: 6, n: 300, density: 4}, {d: 50, n: 2000, density: 4}]
+  xges:
+    title: XGES
+    method: xges
+    data: linear
+    cases: [{d: 50, n: 500, density: 4}]
+  hc:
+    title: Hill climbing
+    method: hc
+    data: linear
+    cases: [{d: 50, n: 500, density: 4}]
+  tabu:
+    title: Tabu search
+    method: tabu
+    data: linear
+    cases: [{d: 50, n: 500, density: 4}]
+  boss:
+    title: BOSS
+    method: boss
+    data: linear
+    cases: [{d: 50, n: 500, density: 4}]
+  grasp:
+    title: GRaSP
+    method: grasp
+    data: linear
+    cases: [{d: 50, n: 500, density: 4}]
+  gies:
+    title: GIES
+    method: gies
+    kind: dag
+    data: linear
+    cases: [{d: 50, n: 2000, density: 4, interventions: 10}]
+  exact_search:
+    title: Exact search
+    method: exact_search
+    data: linear
+    cases: [{d: 14, n: 500, density: 4}]
+  notears:
+    title: NOTEARS
+    method: notears
+    kind: dag
+    data: linear
+    cases: [{d: 8, n: 500}]
+  calm:
+    title: CALM
+    method: calm
+    kind: dag
+    data: linear
+    cases: [{d: 8, n: 500}]

@@ -1,7 +1,7 @@
 title: Speed and accuracy targets
 description: Each method against andrey-core, on the cases for which it has a target.
 
-packages: [andrey, andrey-core]
+packages: [andrey, andrey-core, flopsearch]
 checks: {seeds: 2}
 
 # speed_target is the least speed ratio, with a graph at least as good. error_target is the most
@@ -37,6 +37,77 @@ studies:
     data: series
     settings: {tau_max: 3, pc_alpha: 0.2, alpha_level: 0.05}
     cases: [{d: 40, n: 2000, speed_target: 6}]
+  xges:
+    title: XGES
+    method: xges
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 100, n: 1000, density: 4, speed_target: 15}]
+    checks_up_to: {andrey-core: 0}
+  hc:
+    title: Hill climbing
+    method: hc
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 400, n: 4000, speed_target: 5}]
+    checks_up_to: {andrey-core: 0}
+  tabu:
+    title: Tabu search
+    method: tabu
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 400, n: 4000, speed_target: 5}]
+    checks_up_to: {andrey-core: 0}
+  boss:
+    title: BOSS
+    method: boss
+    data: linear
+    settings: {lambda_value: 2.0, restarts: 0}
+    cases: [{d: 200, n: 2000, density: 4, speed_target: 30}]
+    packages: [andrey, andrey-core]
+    checks_up_to: {andrey-core: 0}
+  flop:
+    title: BOSS against FLOP
+    method: boss
+    data: linear
+    settings: {lambda_value: 2.0, restarts: 0}
+    cases: [{d: 200, n: 2000, density: 4, speed_target: 3, reference: flopsearch}]
+    packages: [andrey, flopsearch]
+  grasp:
+    title: GRaSP
+    method: grasp
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 100, n: 1000, density: 4, speed_target: 20}]
+    checks_up_to: {andrey-core: 0}
+  exact_search:
+    title: Exact search
+    method: exact_search
+    data: linear
+    settings: {lambda_value: 1.0}
+    cases: [{d: 16, n: 1000, speed_target: 30}]
+    checks_up_to: {andrey-core: 0}
+  ges-bdeu:
+    title: GES with BDeu
+    method: ges
+    data: categorical
+    settings: {score_func: local_score_BDeu}
+    cases: [{d: 40, n: 5000, speed_target: 10}]
+    checks_up_to: {andrey-core: 0}
+  hc-bdeu:
+    title: Hill climbing with BDeu
+    method: hc
+    data: categorical
+    settings: {score_func: local_score_BDeu}
+    cases: [{d: 40, n: 5000, speed_target: 10}]
+    checks_up_to: {andrey-core: 0}
+  ges-mixed:
+    title: GES with the conditional Gaussian score
+    method: ges
+    data: mixed
+    settings: {score_func: local_score_cond_gauss, lambda_value: 1.0}
+    cases: [{d: 20, n: 2000, speed_target: 4}]
+    checks_up_to: {andrey-core: 0}
 
   pc-defaults:
     title: PC at the defaults
@@ -70,4 +141,64 @@ studies:
       - {d: 5, n: 500, error_target: 1.15}
       - {d: 20, n: 500, weights: [0.05, 0.25], error_target: 1.15}
       - {d: 80, n: 2000, error_target: 0.1}
+    checks_up_to: {andrey-core: 0}
+  xges-defaults:
+    title: XGES at the defaults
+    method: xges
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.1}
+    packages: [andrey, andrey-core]
+    checks_up_to: {andrey-core: 0}
+  boss-defaults:
+    title: BOSS at the defaults
+    method: boss
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.1}
+    packages: [andrey, andrey-core]
+    checks_up_to: {andrey-core: 0}
+  grasp-defaults:
+    title: GRaSP at the defaults
+    method: grasp
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.1}
+    packages: [andrey, andrey-core]
+    checks_up_to: {andrey-core: 0}
+  hc-defaults:
+    title: Hill climbing at the defaults
+    method: hc
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.25}
+    packages: [andrey, andrey-core]
+    checks_up_to: {andrey-core: 0}
+  tabu-defaults:
+    title: Tabu search at the defaults
+    method: tabu
+    at_defaults: true
+    data: linear
+    cases:
+      - {d: 20, n: 1000, error_target: 1.15}
+      - {d: 50, n: 500, density: 4, error_target: 1.15}
+      - {d: 50, n: 500, data: weak, error_target: 1.15}
+      - {d: 200, n: 2000, error_target: 0.25}
+    packages: [andrey, andrey-core]
     checks_up_to: {andrey-core: 0}

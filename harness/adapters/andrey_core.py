@@ -12,7 +12,14 @@ def __getattr__(method: str) -> Callable[..., Any]:
     function = getattr(andrey, method)
 
     def fit(data: np.ndarray, **settings: Any) -> Callable[[], dict[str, Any]]:
-        if method == "ges" and settings:
+        if "score_func" in settings and "gauss" not in settings["score_func"]:
+            settings.pop("categorical", None)  # It takes that list with a mixed score only.
+        if method == "exact_search" and settings.pop("lambda_value", 1) != 1:
+            raise NotImplementedError("its exact search takes no penalty")
+        if method in ("boss", "grasp"):
+            settings.pop("restarts", None)  # It makes none.
+            settings.setdefault("seed", 0)
+        if method == "ges" and "lambda_value" in settings:
             # By default it caps the parents at half the variables, which the others do not.
             settings.setdefault("max_parents", data.shape[1] - 1)
         result = function(data, **settings)

@@ -98,39 +98,42 @@ def _finished(records: Records) -> Iterator[tuple[str, str, str]]:
 
 
 def targets(records: Records) -> Iterator[Block]:
-    goals, reference = comparison.targets(records), records.plan.reference
+    goals = comparison.targets(records)
     if goals.is_empty():
         return
     labels = case_labels(records, with_study=True)
 
     def table(rows: pl.DataFrame, columns: dict[str, Callable[[Any], str]]) -> Table:
         cells: list[list[Cell]] = [
-            [labels[row["case"]], *(cell(row) for cell in columns.values()), _VERDICTS[row["met"]]]
+            [
+                labels[row["case"]],
+                row["package"] or DASH,
+                *(cell(row) for cell in columns.values()),
+                _VERDICTS[row["met"]],
+            ]
             for row in rows.rows(named=True)
         ]
-        return Table(["Case", *columns, "Verdict"], cells, range(1, len(columns) + 1))
+        return Table(["Case", "Against", *columns, "Verdict"], cells, range(2, len(columns) + 2))
 
     yield Heading("Targets")
-    yield Text(
-        f"{goals['met'].sum()} of {counted(len(goals), 'target')} against {reference} are met."
-    )
+    yield Text(f"{goals['met'].sum()} of {counted(len(goals), 'target')} are met.")
     if len(speed := goals.drop_nulls("speed_target")):
         ratios = speed["ratio"].drop_nulls()
         mean = factor(comparison.geometric_mean(ratios) if len(ratios) else None)
-        yield Text(f"Speed, with a mean SHD no higher than {reference}'s. Geometric mean: {mean}.")
+        yield Text(f"Speed, with a mean SHD no higher than the peer's. Geometric mean: {mean}.")
         columns = {
             "Target": lambda row: factor(row["speed_target"]),
             "Ratio": lambda row: factor(row["ratio"]),
             "95% interval": interval,
             "SHD": lambda row: mean_count(row["shd_ours"]),
-            f"SHD, {reference}": lambda row: mean_count(row["shd"]),
+            "Its SHD": lambda row: mean_count(row["shd"]),
         }
         yield table(speed, columns)
     if len(errors := goals.drop_nulls("error_target")):
         yield Text("Wrong adjacencies, with a mean SHD no higher than the empty graph's.")
         columns = {
             "Wrong": lambda row: mean_count(row["wrong_ours"]),
-            f"Wrong, {reference}": lambda row: mean_count(row["wrong"]),
+            "Its wrong": lambda row: mean_count(row["wrong"]),
             "Share": lambda row: digits(
                 row["wrong_ours"] / row["wrong"] if row["wrong"] else None, 2
             ),

@@ -1,7 +1,7 @@
 """Draws tables with one snapshot of our library, in its pinned environment.
 
 It reads a JSON list of `{"data": ..., "seed": ..., "stem": ...}`. For each it writes the table to
-`STEM.npy`, and its truth and categorical columns to `STEM.json`.
+`STEM.npy`, and its truth, categorical columns and experiments to `STEM.json`.
 """
 
 import json
@@ -23,7 +23,15 @@ def draw(data: dict[str, Any], seed: int, stem: str) -> None:
     truth = sample.graph and sample.graph.permuted(np.arange(values.shape[1]))
     np.save(f"{stem}.npy", np.ascontiguousarray(values, np.float64))
     about = {"truth": truth and structure_to_json(truth), "categorical": sample.categorical}
+    if sample.interventions is not None:
+        about["interventions"] = _runs(sample.interventions)
     Path(f"{stem}.json").write_text(json.dumps(about))
+
+
+def _runs(mask: np.ndarray) -> list[list[int]]:
+    """Each unbroken run of set cells, as `[column, first row, end row]`."""
+    column, row = np.nonzero(np.diff(mask.T, prepend=False, append=False))
+    return np.column_stack((column[::2], row[::2], row[1::2])).tolist()
 
 
 if __name__ == "__main__":

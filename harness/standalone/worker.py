@@ -2,7 +2,8 @@
 
 It reads a JSON request a line and answers each with a JSON line. It needs only NumPy.
 
-An adapter has a function for each method: `method(data, **settings)`. Only that call is timed. It
+An adapter has a function for each method: `method(data, **settings)`. Where the table has them, the
+settings include its `categorical` columns and `interventions` mask. Only that call is timed. It
 returns a graph or, so that reading the package's result is not timed, a function that returns one.
 A graph is a matrix, nonzero at [i, j] for i -> j and at both for i -- j, with a first axis for the
 lag in a time series; or a dict of `marks` (as in `Graph.adjacency` or `TemporalGraph.marks`) or
@@ -68,9 +69,11 @@ def load(adapter: str, function: str, own_file: bool, bound: dict[str, Any]) -> 
 
 
 def measure(
-    fit: Callable[..., Any], table: str, settings: dict[str, Any], repeat: bool
+    fit: Callable[..., Any], table: str, settings: dict[str, Any], mask: str | None, repeat: bool
 ) -> dict[str, Any]:
     data = np.load(table)
+    if mask:
+        settings["interventions"] = np.load(mask)
     gc.collect()
     with suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")  # Resets the peak of resident memory.

@@ -58,7 +58,7 @@ def test_the_card_reports_the_losses_and_the_missed_target(folder):
     render(folder)
     card = (folder / "card.md").read_text().replace("\N{MULTIPLICATION SIGN}", "x")
     assert "**1.4x** the speed of the fastest peer. Geometric mean of 2 cases" in card
-    assert "1 of 2 targets against slow are met" in card
+    assert "1 of 2 targets are met" in card
     for loss in ("slow is 2x as fast", "more errors than slow", "the target is missed"):
         assert f"- race, 12 x 200: {loss}" in card
 

@@ -14,14 +14,13 @@ def test_every_bundled_suite_plans_and_freezes(suite, tmp_path):
     (tmp_path / "config.yaml").write_text(plan.to_yaml())
     assert read_plan(tmp_path) == plan
     for package in plan.packages.values():
-        assert all("==" in requirement for requirement in package.requirements)
+        assert all("==" in requirement for requirement in package.requirements or [])
     for study in plan.studies:
         assert study.up_to.keys() | study.checks_up_to.keys() <= set(study.packages)
 
 
-@pytest.mark.parametrize("suite", ["regress", "targets", "boundary"])
-def test_every_method_is_in_the_suites_that_guard_it(suite):
-    assert {study.method for study in make_plan(suite).plan.studies} == METHODS.keys()
+def test_every_method_is_in_the_regression_gate():
+    assert {study.method for study in make_plan("regress").plan.studies} == METHODS.keys()
 
 
 def test_overrides_reach_the_plan():

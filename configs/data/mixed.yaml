@@ -1,0 +1,3 @@
+# Conditional linear Gaussian networks, half of whose variables are categorical.
+sampler: sample_mixed
+density: 2.0
