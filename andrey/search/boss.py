@@ -12,7 +12,7 @@ from andrey.graph import Label
 from andrey.layouts import PLAIN
 from andrey.scores import UserScore, make_score
 from andrey.scores.protocol import TIE
-from andrey.search.order import add_likely_parents, first_order
+from andrey.search.order import first_order
 from andrey.search.problem import Problem, pose
 from andrey.search.reinsertion import reinsert_all
 from andrey.search.restarts import iterate
@@ -42,8 +42,8 @@ def boss(
 
     Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
     holds. Andrews et al. (2023). Each variable in turn moves to its best place in a causal
-    order; when none can, GRaSP's tucks get a turn. Parents are refitted from the last ones, after
-    Wienobst, Henckel and Weichwald (2025).
+    order, and then GRaSP's tucks get a turn. The first order comes from a quick greedy search, and
+    parents are refitted from the last ones, after Wienobst, Henckel and Weichwald (2025).
 
     Parameters
     ----------
@@ -90,7 +90,8 @@ def grasp(
 
     Assumes that the graph is acyclic, that no common cause is hidden and that the score's model
     holds. Lam, Andrews and Ramsey (2022). It reverses an edge by moving its effect and that
-    one's ancestors forward in a causal order, up to three such tucks at a time.
+    one's ancestors forward in a causal order, up to three such tucks at a time. The first order
+    comes from a quick greedy search.
 
     Parameters
     ----------
@@ -129,9 +130,6 @@ def _search(
 ) -> Fit:
     deadline = time.monotonic() + (time_budget or math.inf)
     rng, order = np.random.default_rng(seed), first_order(problem)
-    if not reinserting:
-        # Tucks cannot bring in two parents whose effects cancel, so they must be there at first.
-        add_likely_parents(problem, order)
     undo, width = journal(order), problem.table.width
 
     def descend() -> float:
@@ -141,8 +139,7 @@ def _search(
             if reinserting:
                 leanings = 2 * rng.integers(2, size=width) - 1
                 gain = problem.run(reinsert_all, order, rng.permutation(width), leanings)
-            if gain <= TIE:
-                gain = problem.run(tuck_all, order, rng.permutation(width), undo)
+            gain += problem.run(tuck_all, order, rng.permutation(width), undo)
             total, idle = total + gain, 0 if gain > TIE else idle + 1
         return total
 

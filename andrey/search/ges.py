@@ -3,12 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from andrey.front_door import Fit, method
 from andrey.graph import Label
-from andrey.graph.equivalence import make_cpdag
-from andrey.graph.rules import groups_within
 from andrey.layouts import PLAIN
 from andrey.scores import UserScore, make_score
 from andrey.scores.bic import Bic
@@ -61,7 +57,7 @@ def ges(
     """
     score = make_score(score_func, lambda_value, table)
     with pose(table, score, max_parents, knowledge) as problem:
-        search = _start(problem, None)
+        search = new_search(problem)
         if search.work.group.any():
             _repeat_phases(problem, search)
         else:
@@ -113,7 +109,7 @@ def xges(
     """
     score = make_score(score_func, lambda_value, table)
     with pose(table, score, max_parents, knowledge) as problem:
-        search = _start(problem, None)
+        search = new_search(problem)
         problem.run(run_climb, search, DELETE, INSERT)
         if extended_search:
             extend(problem, search)
@@ -177,18 +173,11 @@ def gies(
         found = experiments(table, interventions)
         score, patterns = Bic(table, lambda_value, found), found.pattern
     with pose(table, score, max_parents, knowledge) as problem:
-        search = _start(problem, patterns)
+        search = new_search(problem, patterns)
         _repeat_phases(problem, search)
         if extended_search:
             extend(problem, search)
         return problem.fit(search.graph, patterns)
-
-
-def _start(problem: Problem, patterns: np.ndarray | None) -> Search:
-    graph, group = problem.required_dag(), groups_within(problem.limits.rules, patterns)
-    if graph.degree.any():
-        make_cpdag(graph, None, group)
-    return new_search(graph, group)
 
 
 def _repeat_phases(problem: Problem, search: Search) -> None:

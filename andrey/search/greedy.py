@@ -11,7 +11,9 @@ import numpy as np
 
 from andrey.compiled.jit import entry, kernel
 from andrey.compiled.nodeset import NodeSet, node_set
+from andrey.graph.equivalence import make_cpdag
 from andrey.graph.pdag import POSSIBLE_PARENTS, Pdag, spread
+from andrey.graph.rules import groups_within
 from andrey.graph.structure import TAIL
 from andrey.scores.protocol import TIE, Scorer
 from andrey.search.operators import (
@@ -25,7 +27,7 @@ from andrey.search.operators import (
     best_turn,
     workspace,
 )
-from andrey.search.problem import Limits
+from andrey.search.problem import Limits, Problem
 
 
 class Search(NamedTuple):
@@ -41,8 +43,11 @@ class Search(NamedTuple):
     work: Workspace
 
 
-def new_search(graph: Pdag, group: np.ndarray) -> Search:
-    """A search from `graph`, in which every child has yet to be scored."""
+def new_search(problem: Problem, patterns: np.ndarray | None = None) -> Search:
+    """A search from the required edges. `patterns` numbers how experiments treat the variables."""
+    graph, group = problem.required_dag(), groups_within(problem.limits.rules, patterns)
+    if graph.degree.any():
+        make_cpdag(graph, None, group)
     shape = (3, len(group))
     source, family, scored_at = np.full((3, *shape), -1)
     known = (np.full(shape, np.inf), np.zeros(shape), source, family, scored_at)

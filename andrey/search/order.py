@@ -4,17 +4,20 @@ Each variable keeps the gain of adding or removing every other one. So when the 
 look-up says whether a variable's parents have to change too, and mostly they do not.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from andrey.compiled.jit import entry, kernel
 from andrey.compiled.tokens import tokens
+from andrey.graph.equivalence import causal_order_of, make_dag
 from andrey.graph.pdag import Pdag, empty_pdag
-from andrey.graph.rules import may_come_next, required_edges
-from andrey.scores.bic import Bic
+from andrey.graph.structure import ARROW, TAIL
 from andrey.scores.protocol import TIE, Scorer
 from andrey.search.families import family_gains
+from andrey.search.greedy import new_search, run_climb
+from andrey.search.operators import DELETE, INSERT
 from andrey.search.problem import Limits, Problem
 
 
@@ -32,13 +35,16 @@ class Order(NamedTuple):
 
 
 SPARE_ROWS = 2
+# A search over classes tries every subset of a clique, so the first stage keeps them small.
+_MOST_FIRST_PARENTS = 10
 _ROWS_KEPT_A_NODE, _MOST_GAINS_KEPT = 128, 2**23
 
 
 def first_order(problem: Problem) -> Order:
-    """An order that grows along the strongest pairs, with no parents but the required ones.
+    """The order and parents of a DAG that the first stage of XGES finds.
 
-    A variable that comes long before its relatives would gather parents among weak proxies.
+    From a poor order, variables gather many parents among weak proxies. That is slow to undo, and
+    sometimes cannot be undone.
     """
     width, rules = problem.table.width, problem.limits.rules
     slots = max(1, min(_ROWS_KEPT_A_NODE * width, _MOST_GAINS_KEPT // width))
@@ -52,33 +58,16 @@ def first_order(problem: Problem) -> Order:
         kept_for=np.zeros(slots, np.int64),
         kept=np.empty((slots, width)),
     )
-    for cause, effect in required_edges(rules):
-        order.families[effect, 0] += 1
-        order.families[effect, order.families[effect, 0]] = cause
+    search, limits = new_search(problem), problem.limits
+    capped = limits._replace(max_parents=min(limits.max_parents, _MOST_FIRST_PARENTS))
+    replace(problem, limits=capped).run(run_climb, search, DELETE, INSERT)
+    make_dag(graph := search.graph, rules)
+    order.nodes[:] = causal_order_of(graph.marks == TAIL)
+    for child, marks in enumerate(graph.marks):
+        parents = (marks == ARROW).nonzero()[0]
+        order.families[child, : 1 + len(parents)] = len(parents), *parents
     problem.run(_score_all, order)
-    pull, unplaced, constrained = np.zeros(width), np.arange(width), rules.code.any()
-    pull[_strongest(order.gains[:width].max(axis=1))] = np.inf
-    for index in range(width):
-        free = unplaced[may_come_next(rules, unplaced)] if constrained else unplaced
-        node = order.nodes[index] = free[_strongest(pull[free])]
-        unplaced = unplaced[unplaced != node]
-        np.maximum(pull, order.gains[:width, node], out=pull)
     return order
-
-
-def add_likely_parents(problem: Problem, order: Order) -> None:
-    """Start from the parents that one regression on all predecessors supports, where it can run."""
-    table, limits = problem.table, problem.limits
-    if not isinstance(problem.score, Bic) or table.rows < 2 * table.width:
-        return
-    for child, is_parent in enumerate(problem.score.likely_parents(order.nodes, limits.rules)):
-        if len(parents := np.flatnonzero(is_parent)) <= limits.max_parents:
-            order.families[child, : 1 + len(parents)] = len(parents), *parents
-    problem.run(_score_all, order)
-
-
-def _strongest(gains: np.ndarray) -> int:
-    return int((gains >= gains.max() - TIE).argmax())
 
 
 def dag_of(order: Order) -> Pdag:
