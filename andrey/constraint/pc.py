@@ -73,9 +73,9 @@ def pc(
 
     Notes
     -----
-    Limitations: measured from 10 to 1,000 variables with 200 to 5,000 rows. PC misses many edges
-    of dense graphs with strong effects, where paths nearly cancel: at mean degree 6 it can miss
-    more than half.
+    Limitations: measured from 10 to 3,000 variables with 100 to 10,000 rows. PC misses many edges
+    of dense graphs, where paths nearly cancel: at mean degree 8 its SHD is at least
+    two fifths of the empty graph's.
 
     Examples
     --------

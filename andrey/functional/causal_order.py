@@ -65,7 +65,7 @@ def _most_exogenous(step: _Step, placed: int, team: Team) -> int:
     count, rows = len(step.remaining), step.residuals.shape[1]
     step.best[0] = np.inf
     team.share(
-        lambda *share: _regress_out(step, placed, *share), steps=2 * count * rows, most=count
+        lambda *share: _regress_out(step, placed, *share), steps=12 * count * rows, most=count
     )
     team.share(lambda *share: _rate(step, *share), steps=12 * count * rows, most=count)
     penalty = step.penalty[step.candidates]

@@ -37,7 +37,7 @@ def direct_lingam(table: Table, *, lambda_value: float = FROM_DATA, knowledge: A
 
     Notes
     -----
-    Limitations: measured from 10 to 100 variables with 1,000 to 2,000 rows and uniform noise.
+    Limitations: measured from 10 to 300 variables with 400 to 10,000 rows and uniform noise.
     With Gaussian noise the order, and so every direction, is arbitrary.
 
     Examples

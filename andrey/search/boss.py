@@ -57,8 +57,8 @@ def boss(
 
     Notes
     -----
-    Limitations: measured from 20 to 5,000 variables with 100 to 10,000 rows. Dense graphs, from a
-    mean degree of about 8, need `restarts` or a `time_budget`.
+    Limitations: measured from 8 to 5,000 variables with 500 to 10,000 rows, and up to a mean degree
+    of 16, where 100 variables take seconds. Small dense graphs gain from more `restarts`.
 
     Examples
     --------

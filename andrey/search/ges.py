@@ -153,7 +153,7 @@ def gies(
 
     Notes
     -----
-    Limitations: measured from 10 to 50 variables with 2,000 to 5,000 rows. It stops at a local
+    Limitations: measured from 10 to 30 variables with 2,000 to 5,000 rows. It stops at a local
     optimum, more often on dense graphs. Only directed edges are turned.
 
     Examples

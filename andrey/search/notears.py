@@ -56,9 +56,9 @@ def notears(
 
     Notes
     -----
-    Limitations: measured from 10 to 40 variables with 1,000 rows. The paper's accuracy comes from
-    simulated variances that grow along the causal order. On standardized data it finds many
-    adjacencies, but its directions are little better than chance. Prefer `boss`.
+    Limitations: measured from 10 to 20 variables with 1,000 rows. The paper's accuracy comes from
+    simulated variances that grow along the causal order. On standardized data its SHD
+    is about two thirds of the empty graph's. Prefer `boss`.
 
     Examples
     --------
@@ -115,7 +115,7 @@ def calm(
 
     Notes
     -----
-    Limitations: measured from 10 to 40 variables with 1,000 rows. It has fewer errors than
+    Limitations: measured from 10 to 20 variables with 1,000 rows. It has fewer errors than
     `notears` on standardized data, but is slower and less accurate than `boss`.
 
     Examples

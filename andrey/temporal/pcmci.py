@@ -71,7 +71,7 @@ def pcmci(
 
     Notes
     -----
-    Limitations: measured from 5 to 80 series with 500 to 2,000 steps and up to 3 lags. An effect
+    Limitations: measured from 5 to 300 series with 100 to 10,000 steps and 3 lags. An effect
     within one step shows up as false lagged links.
 
     Examples
