@@ -26,6 +26,7 @@ class Bench(ExitStack):
 
     def fitter(self, package: Package, threads: int) -> Fitter:
         if (package.name, threads) not in self._fitters:
+            score = self.study.cases[0].settings.get("score_func")
             self._fitters[package.name, threads] = self.enter_context(
                 Fitter(
                     package,
@@ -35,6 +36,7 @@ class Bench(ExitStack):
                     limits=self.run.plan.limits,
                     log=self.run.log(self.study.name, package.name),
                     warm_up=self.tables.warm_up.given(self.run),
+                    flavour=digest(score, bool(self.tables.warm_up.categorical)),
                 )
             )
         return self._fitters[package.name, threads]

@@ -54,9 +54,12 @@ class Fitter:
         limits: Limits,
         log: Path,
         warm_up: Given | None = None,
+        flavour: str = "",
     ) -> None:
         self._package, self._environment, self._method = package, environment, method
         self._threads, self._limits, self._log, self._warm_up = threads, limits, log, warm_up
+        # Our library compiles other code for another score, so each has a cache of its own.
+        self._cache = f"{method} {flavour}"
         self._tree: Tree | None = None
         self._start_up: dict[str, float] = {}
 
@@ -94,7 +97,7 @@ class Fitter:
         with self._log.open("ab") as log:
             self._tree = Tree(
                 [self._environment.python, str(WORKER)],
-                env=self._environment.variables(self._threads, self._method),
+                env=self._environment.variables(self._threads, self._cache),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -126,7 +129,7 @@ class Fitter:
 
     def _compiled(self, settings: Mapping[str, Any]) -> float:
         """Fill the method's cache of compiled code, once. Returns that first call's seconds."""
-        cache = self._environment.compiled_code(self._method)
+        cache = self._environment.compiled_code(self._cache)
         cache.parent.mkdir(exist_ok=True)
         with FileLock(cache.with_suffix(".lock")):
             if not (cache / "cold.json").exists():
@@ -138,7 +141,7 @@ class Fitter:
     def _compiled_files(self) -> int:
         if not self._environment.source:
             return 0
-        return sum(1 for _ in self._environment.compiled_code(self._method).rglob("*.nbc"))
+        return sum(1 for _ in self._environment.compiled_code(self._cache).rglob("*.nbc"))
 
     def _first_call(self, settings: Mapping[str, Any], limit: float) -> float:
         seconds, start = self.start(), time.perf_counter()

@@ -38,7 +38,8 @@ def read_own(data: Mapping[str, Any]) -> OwnTable:
     except UnicodeDecodeError as error:
         raise UsageError(f"{file} is not UTF-8 text. Save it as CSV in UTF-8.") from error
     except (OSError, ValueError, pl.exceptions.PolarsError) as error:
-        raise UsageError(f"{file}: {str(error).removeprefix('data: ')}") from error
+        said = str(error).removeprefix("data: ").replace(", or list it in categorical=", "")
+        raise UsageError(f"{file}: {said}") from error
 
 
 def _read_cells(path: Path) -> Any:
@@ -77,6 +78,10 @@ def _numbers(column: Any) -> Any:
             f"in column {column.name!r}, the comma of {marked[0]!r} may mark thousands or "
             "decimals. Write the numbers with a decimal point and no thousands separator."
         )
+    if len(grouped := column.filter(column.str.contains(r"^-?\d{1,3}([.\s']\d{3})+,\d+$"))):
+        raise ValueError(
+            f"column {column.name!r} has thousands separators, as in {grouped[0]!r}. Remove them."
+        )
     pointed = (
         column if column.str.contains(".", literal=True).any() else column.str.replace(",", ".")
     )
@@ -88,9 +93,15 @@ def _truth(cells: Any, names: list[str]) -> dict[str, Any]:
     columns = {name.lower(): name for name in cells.columns}
     if not {"cause", "effect"} <= columns.keys():
         raise ValueError(f"a true graph needs the columns cause and effect, not {cells.columns}.")
-    edges = cells.select(columns["cause"], columns["effect"]).unique(maintain_order=True).rows()
-    if unknown := [name for edge in edges for name in edge if name not in names]:
-        raise ValueError(f"{unknown[0]!r} is not a column of the table.")
+    known = {name.casefold(): name for name in names} | {name: name for name in names}
+
+    def column(cell: str | None) -> str:
+        if (name := known.get(cell or "") or known.get((cell or "").casefold())) is None:
+            raise ValueError(f"{cell or ''!r} is not a column of the table.")
+        return name
+
+    rows = cells.select(columns["cause"], columns["effect"]).rows()
+    edges = dict.fromkeys((column(cause), column(effect)) for cause, effect in rows)
     dag = Graph.from_edges("dag", names, [(*edge, "->") for edge in edges])
     if not is_valid(dag):
         raise ValueError("the true graph has a cycle.")

@@ -47,6 +47,6 @@ studies:
       - {name: child, n: 5000, discrete: true}
       - {name: alarm, n: 5000, discrete: true}
       - {name: hepar2, n: 5000, discrete: true}
-      - {name: andes, n: 5000, discrete: true}
+      # ANDES is left out: its samples have columns that are exact copies, which we refuse.
     checks_up_to: {andrey-core: 0}
     up_to: {andrey-core: 100}

@@ -27,7 +27,7 @@ def read(tmp_path, table, graph="cause,effect\nheart rate,dose\n", **config):
     ],
 )
 def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, table):
-    values, truth = read(tmp_path, table, "Effect;Cause\ndose;heart rate\n")
+    values, truth = read(tmp_path, table, "Effect;Cause\nDose;heart rate\n")
     np.testing.assert_array_equal(values, VALUES)
     assert [(edge["source"], edge["target"]) for edge in truth["edges"]] == [(1, 0)]
 
@@ -42,6 +42,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, table):
         (CLEAN.replace("0.5", "<1"), "'dose'.*'<1'"),
         (CLEAN.replace("90", '"1,090"'), "'1,090' may mark thousands"),
         (CLEAN.replace("heart rate", "dose"), "name of its own"),
+        (CLEAN.replace("90", '"1.090,5"'), "thousands separators"),
         ("", "first line"),
     ],
 )
@@ -54,7 +55,7 @@ def test_anything_else_is_refused_with_its_cause(tmp_path, table, message):
     ("graph", "message"),
     [
         ("from,to\ndose,heart rate", "cause and effect"),
-        ("cause,effect\nDose,heart rate", "'Dose' is not a column"),
+        ("cause,effect\ndoze,heart rate", "'doze' is not a column"),
         ("cause,effect\ndose,heart rate\nheart rate,dose", "second time"),
     ],
 )

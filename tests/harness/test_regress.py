@@ -121,7 +121,13 @@ def test_the_gate_on_commits_of_this_library(tmp_path):
     def gate(status):
         variables = os.environ | {"PYTHONPATH": str(clone)}
         return bench(
-            "regress", "--baseline", "HEAD", status=status, cwd=clone, env=variables
+            "regress",
+            "--baseline",
+            "HEAD",
+            "only=[pc,ges,direct_lingam,pcmci]",
+            status=status,
+            cwd=clone,
+            env=variables,
         ).stdout
 
     def plant(path, old, new):
